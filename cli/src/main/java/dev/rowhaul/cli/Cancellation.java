@@ -20,8 +20,8 @@ final class Cancellation {
 
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private volatile boolean requested;
-    private volatile boolean endless;
-    private volatile @Nullable Rowhaul watched;
+    private volatile @Nullable Runnable onCancel;
+    private volatile @Nullable Runnable onStop;
 
     static Cancellation bySignals() {
         Cancellation cancellation = new Cancellation();
@@ -31,7 +31,11 @@ final class Cancellation {
 
     /** Makes this the job to cancel, and throws if the signal has already come. */
     void watch(Rowhaul rowhaul) {
-        watched = rowhaul;
+        watch(rowhaul::cancel);
+    }
+
+    void watch(Runnable cancel) {
+        onCancel = cancel;
         if (requested) {
             throw new CancellationException();
         }
@@ -39,16 +43,20 @@ final class Cancellation {
 
     /** As {@link #watch}, for a job whose normal end a signal is. */
     void watchEndless(Rowhaul rowhaul) {
-        endless = true;
-        watched = rowhaul;
+        watchEndless(rowhaul::stop, rowhaul::cancel);
+    }
+
+    void watchEndless(Runnable stop, Runnable cancel) {
+        onStop = stop;
+        onCancel = cancel;
         if (requested) {
-            rowhaul.stop();
+            stop.run();
         }
     }
 
     /** Whether a signal has asked for the job's normal end. */
     boolean isStop() {
-        return requested && endless;
+        return requested && onStop != null;
     }
 
     boolean isRequested() {
@@ -69,18 +77,19 @@ final class Cancellation {
             return;
         }
         requested = true;
-        Rowhaul rowhaul = watched;
-        if (rowhaul != null && endless) {
-            rowhaul.stop();
+        Runnable stop = onStop;
+        Runnable cancel = onCancel;
+        if (stop != null) {
+            stop.run();
             if (ended.copy()
                     .completeOnTimeout(false, BATCH_SECONDS, TimeUnit.SECONDS)
                     .join()) {
                 return;
             }
         }
-        if (rowhaul != null) {
+        if (cancel != null) {
             // On a thread of its own, so that the deadline holds even if a connection will not be cut.
-            new Thread(rowhaul::cancel, "disconnect").start();
+            new Thread(cancel, "disconnect").start();
         }
         ended.completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS).join();
     }

@@ -42,7 +42,8 @@ public final class Main {
             PlanCommand.class,
             StatusCommand.class,
             InitCommand.class,
-            DoctorCommand.class);
+            DoctorCommand.class,
+            SingerCommand.class);
 
     @Option(
             names = {"-h", "--help"},
@@ -112,7 +113,10 @@ public final class Main {
     }
 
     private static Report execute(ParseResult parsed, Console console, Cancellation cancellation) {
-        ParseResult last = parsed.hasSubcommand() ? parsed.subcommand() : parsed;
+        ParseResult last = parsed;
+        while (last.hasSubcommand()) {
+            last = last.subcommand();
+        }
         if (parsed.isVersionHelpRequested()) {
             String version = Resources.text("version.txt").strip();
             return new Report().say("rowhaul " + version).put("version", version);

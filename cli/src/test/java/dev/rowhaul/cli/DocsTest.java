@@ -20,9 +20,12 @@ class DocsTest {
         String written = Files.readString(page);
         StringBuilder current = new StringBuilder(written.substring(0, written.indexOf(MARK)) + MARK);
         current.append(section("rowhaul", "--help"));
-        for (String command : Main.parser(List.of()).getSubcommands().keySet()) {
-            current.append(section("rowhaul " + command, command, "--help"));
-        }
+        Main.parser(List.of()).getSubcommands().forEach((name, command) -> {
+            current.append(section("rowhaul " + name, name, "--help"));
+            for (String part : command.getSubcommands().keySet()) {
+                current.append(section("rowhaul " + name + " " + part, name, part, "--help"));
+            }
+        });
         if (Boolean.getBoolean("writeDocs")) {
             Files.writeString(page, current);
         }
