@@ -43,6 +43,7 @@ public final class Main {
             StatusCommand.class,
             InitCommand.class,
             DoctorCommand.class,
+            ImportCommand.class,
             SingerCommand.class);
 
     @Option(

@@ -25,6 +25,8 @@ final class UsageErrors {
         } else if (error instanceof MissingParameterException missing
                 && missing.getMissing().get(0) instanceof OptionSpec option) {
             return option.longestName() + " needs a value: " + option.longestName() + " " + option.paramLabel() + ".";
+        } else if (error instanceof MissingParameterException missing) {
+            return missing.getMissing().get(0).paramLabel() + " is missing.";
         } else if (error instanceof OverwrittenOptionException twice
                 && twice.getOverwritten() instanceof OptionSpec option) {
             return option.longestName() + " is given twice. Keep one.";

@@ -63,8 +63,9 @@ final class SettingsReader {
                             .map(item -> item.choice(Setting.SkippedEvent.class))
                             .collect(Collectors.toUnmodifiableSet())));
 
-    static final List<String> KEYS =
-            FORMS.stream().map(form -> form.setting().toString()).toList();
+    static final List<Setting<?>> SETTINGS =
+            FORMS.stream().<Setting<?>>map(Form::setting).toList();
+    static final List<String> KEYS = SETTINGS.stream().map(Setting::toString).toList();
 
     private SettingsReader() {}
 

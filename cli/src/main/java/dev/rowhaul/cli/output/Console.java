@@ -49,6 +49,10 @@ public final class Console {
         });
     }
 
+    public void warn(String text) {
+        log("warning: " + Secrets.redact(text));
+    }
+
     void log(String line) {
         print(err, line);
     }
