@@ -13,6 +13,9 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableSettings;
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -47,7 +50,7 @@ abstract class JobCommand extends Subcommand {
             names = "--config",
             paramLabel = "FILE",
             converter = Converters.Name.class,
-            description = "The file to read when there are no URLs. Default: " + DEFAULT_FILE + ".")
+            description = "The file to read when there are no URLs, or - for stdin. Default: " + DEFAULT_FILE + ".")
     @Nullable
     String file;
 
@@ -147,7 +150,18 @@ abstract class JobCommand extends Subcommand {
         } else if (file != null || target != null) {
             throw Failure.config("--config and --target are for a file. Leave them out, or leave out the URLs.");
         }
-        return Config.of(sourceUrl, targetUrl);
+        BufferedReader stdin = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        return Config.of(url(sourceUrl, stdin), url(targetUrl, stdin));
+    }
+
+    /** A dash stands for the next line of stdin, which other users of the machine cannot see. */
+    private static String url(String argument, BufferedReader stdin) {
+        return argument.equals("-")
+                ? stdin.lines()
+                        .findFirst()
+                        .orElseThrow(() -> Failure.config(
+                                "a URL is given as -, and stdin has no line left for it. Give one line for each -."))
+                : argument;
     }
 
     /** The options win over whatever a file says. */

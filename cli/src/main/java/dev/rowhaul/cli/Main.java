@@ -86,7 +86,8 @@ public final class Main {
                 new Console.Options(
                         arguments.contains("--json"),
                         arguments.contains("--quiet") || arguments.contains("-q"),
-                        arguments.contains("--debug")));
+                        arguments.contains("--debug"),
+                        Subcommand.LogFormat.named(arguments) == Subcommand.LogFormat.JSON));
         Report report;
         try {
             report = execute(parser(arguments).parseArgs(arguments.toArray(String[]::new)), console, cancellation);
@@ -124,6 +125,9 @@ public final class Main {
         } else if (parsed.isUsageHelpRequested() || last.isUsageHelpRequested()) {
             return help(last);
         } else if (last.commandSpec().userObject() instanceof Subcommand command) {
+            if (command.parent != null) {
+                Parent.exitWith(command.parent);
+            }
             return command.run(console, cancellation);
         }
         return help(last).fail(Failure.config("name a command. `rowhaul demo` is a good first one."));

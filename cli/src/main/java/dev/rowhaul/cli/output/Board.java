@@ -1,5 +1,6 @@
 package dev.rowhaul.cli.output;
 
+import dev.rowhaul.cli.output.LogEntry.Level;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.TableResult;
 import java.time.Duration;
@@ -107,7 +108,9 @@ final class Board {
     /** The live display, which leaves a row free for the cursor. */
     List<String> frame(Terminal.Size size) {
         List<String> lines = new ArrayList<>();
-        List<String> foot = streams.isEmpty() ? List.of(overall()) : streamLines();
+        List<String> foot = streams.isEmpty()
+                ? List.of(overall())
+                : streamLines().stream().map(LogEntry::message).toList();
         int room = size.rows() - 2 - foot.size();
         List<Running> shown = loading().stream().limit(Math.max(0, room)).toList();
         if (!shown.isEmpty()) {
@@ -125,28 +128,34 @@ final class Board {
     }
 
     /** A line for each table that has been running for at least that long. */
-    List<String> slowerThan(double seconds) {
+    List<LogEntry> slowerThan(double seconds) {
         return loading().stream()
                 .filter(table -> clock.getAsDouble() - table.started >= seconds)
-                .map(table -> table.table + ": " + table.phase + ", " + Text.count(table.rows, "row")
-                        + (table.rate() == 0 ? "" : " at " + table.rateText())
-                        + (table.timeLeft().isEmpty() ? "" : ", " + table.timeLeft() + " left"))
+                .map(table -> new LogEntry(
+                                Level.INFO,
+                                "progress",
+                                table.table + ": " + table.phase + ", " + Text.count(table.rows, "row")
+                                        + (table.rate() == 0 ? "" : " at " + table.rateText())
+                                        + (table.timeLeft().isEmpty() ? "" : ", " + table.timeLeft() + " left"))
+                        .with("table", table.table)
+                        .with("phase", table.phase)
+                        .with("rows", table.rows))
                 .toList();
     }
 
     /** A line for each followed source. */
-    List<String> streamLines() {
+    List<LogEntry> streamLines() {
         return streams.values().stream().map(this::streamLine).toList();
     }
 
-    String streamLine(Event.Streaming stream) {
+    LogEntry streamLine(Event.Streaming stream) {
         long read = stream.live().stream()
                 .map(running::get)
                 .filter(Objects::nonNull)
                 .mapToLong(table -> table.rows)
                 .sum();
         Instant current = stream.current();
-        return stream.source() + ": " + stream.live().size() + "/" + stream.tables() + " tables streaming, "
+        String line = stream.source() + ": " + stream.live().size() + "/" + stream.tables() + " tables streaming, "
                 + Text.count(read, "row") + " read"
                 + (current == null || stream.live().isEmpty()
                         ? ""
@@ -154,6 +163,12 @@ final class Board {
                                 + Text.time(Math.max(
                                         0,
                                         Duration.between(current, Instant.now()).toMillis() / 1000.0)) + " behind");
+        return new LogEntry(Level.INFO, "streaming", line)
+                .with("source", stream.source())
+                .with("streaming", stream.live().size())
+                .with("tables", stream.tables())
+                .with("rows", read)
+                .with("current", current);
     }
 
     /** A table that streams never ends, and its source's line speaks for it. */

@@ -1,5 +1,7 @@
 package dev.rowhaul.cli.output;
 
+import dev.rowhaul.cli.output.LogEntry.Level;
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secrets;
 import java.io.PrintWriter;
 import java.util.List;
@@ -7,7 +9,7 @@ import java.util.Optional;
 
 /** Stdout and stderr, as the output options want them. No text passes with its control characters. */
 public final class Console {
-    public record Options(boolean json, boolean quiet, boolean debug) {}
+    public record Options(boolean json, boolean quiet, boolean debug, boolean jsonLog) {}
 
     private final PrintWriter out;
     private final PrintWriter err;
@@ -24,8 +26,8 @@ public final class Console {
         if (options.quiet()) {
             return Progress.quiet(this);
         }
-        return Progress.start(
-                this, Boolean.getBoolean("rowhaul.terminal") ? Optional.of(new Terminal(err)) : Optional.empty());
+        boolean live = Boolean.getBoolean("rowhaul.terminal") && !options.jsonLog();
+        return Progress.start(this, live ? Optional.of(new Terminal(err)) : Optional.empty());
     }
 
     /** Prints part of the summary ahead of the report. */
@@ -41,12 +43,26 @@ public final class Console {
         } else {
             report.summary().forEach(line -> print(out, line));
         }
-        report.errors().forEach((failure, line) -> {
+        report.errors().forEach(this::logError);
+    }
+
+    /** Writes one line to stderr. Plain text leaves out the debug level. */
+    public void log(LogEntry entry) {
+        if (options.jsonLog()) {
+            print(err, entry.json().toString());
+        } else if (entry.level() != Level.DEBUG) {
+            print(err, entry.message());
+        }
+    }
+
+    private void logError(Failure failure, String line) {
+        String trace = options.debug() ? Secrets.trace(failure).replace("\t", "    ") : "";
+        if (options.jsonLog()) {
+            log(new LogEntry(Level.ERROR, "error", line).with("trace", options.debug() ? trace : null));
+        } else {
             log("error: " + line);
-            if (options.debug()) {
-                Secrets.trace(failure).replace("\t", "    ").lines().forEach(this::log);
-            }
-        });
+            trace.lines().forEach(this::log);
+        }
     }
 
     public void warn(String text) {
@@ -54,7 +70,7 @@ public final class Console {
     }
 
     void log(String line) {
-        print(err, line);
+        log(new LogEntry(Level.INFO, "message", line));
     }
 
     private static void print(PrintWriter stream, String line) {

@@ -58,7 +58,12 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
     @Override
     public synchronized void accept(Event event) {
         board.add(event);
-        if (event instanceof Event.Notice notice) {
+        if (logging && event instanceof Event.Planned planned) {
+            console.log(LogEntry.of(planned));
+        } else if (logging && streaming.isEmpty() && event instanceof Event.Phase phase) {
+            // Not while following, when every batch has phases.
+            console.log(LogEntry.of(phase));
+        } else if (event instanceof Event.Notice notice) {
             if (logging || !streaming.isEmpty()) {
                 log(notice);
             } else {
@@ -77,9 +82,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
             unreported.removeIf(notice ->
                     notice.subject().equals(result.table()) && result.notes().contains(notice.text()));
             if (logging) {
-                console.log("[" + board.tally() + "] " + Results.subject(result.source(), result.table()) + ": "
-                        + result.status() + ", " + Text.count(result.read(), "row") + " read in "
-                        + Text.time(result.seconds()));
+                console.log(LogEntry.of(result, board.tally()));
             }
         }
     }
@@ -99,7 +102,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
 
     private void log(Event.Notice notice) {
         terminal.ifPresent(Terminal::erase);
-        console.log(notice.subject() + ": " + notice.text());
+        console.log(LogEntry.of(notice));
     }
 
     private synchronized void tick() {

@@ -156,7 +156,7 @@ public final class Results {
         return Text.number(results.stream().mapToLong(count).sum());
     }
 
-    private static Json json(TableResult result) {
+    static Json json(TableResult result) {
         return new Json()
                 .put("source", result.source())
                 .put("table", result.table())

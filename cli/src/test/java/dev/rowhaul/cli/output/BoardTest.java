@@ -25,12 +25,16 @@ class BoardTest {
                         "TABLE        PHASE     ROWS      RATE   LEFT",
                         "shop.orders  copy   100,000  10,000/s  1m30s",
                         "0/2 tables done, 1 running, 100,000 rows, 10s");
-        assertThat(board.slowerThan(5)).containsExactly("shop.orders: copy, 100,000 rows at 10,000/s, 1m30s left");
+        assertThat(board.slowerThan(5))
+                .extracting(LogEntry::message)
+                .containsExactly("shop.orders: copy, 100,000 rows at 10,000/s, 1m30s left");
 
         board.add(new Event.Phase("shop.orders", "index"));
         now = 11;
 
-        assertThat(board.slowerThan(5)).containsExactly("shop.orders: index, 100,000 rows");
+        assertThat(board.slowerThan(5))
+                .extracting(LogEntry::message)
+                .containsExactly("shop.orders: index, 100,000 rows");
     }
 
     @Test
@@ -44,7 +48,7 @@ class BoardTest {
         assertThat(board.frame(new Terminal.Size(24, 80)))
                 .hasSize(3)
                 .endsWith("shop: 1/2 tables streaming, 1,200 rows read, 2h00m behind");
-        assertThat(board.slowerThan(5)).containsExactly("shop.bins: copy, 0 rows");
+        assertThat(board.slowerThan(5)).extracting(LogEntry::message).containsExactly("shop.bins: copy, 0 rows");
     }
 
     @Test

@@ -27,6 +27,7 @@ import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /** One YAML file: its text, its syntax errors and the variables that its scalars name. */
 public final class Document {
+    private static final Path STDIN = Path.of("-");
     private static final int MOST_MEGABYTES = 3;
     private static final int MOST_BYTES = MOST_MEGABYTES << 20;
 
@@ -40,18 +41,18 @@ public final class Document {
     /** Each map is resolved once, so that merges of merges cannot multiply the work. */
     final Map<Node, Map<String, Value>> resolvedMaps = new HashMap<>();
 
-    private final Path file;
+    private final String file;
     private final Map<String, String> environment;
 
-    private Document(Path file, Map<String, String> environment) {
+    private Document(String file, Map<String, String> environment) {
         this.file = file;
         this.environment = environment;
     }
 
-    /** The file's top-level value. */
+    /** The file's top-level value. The path {@code -} stands for stdin. */
     public static Value read(Path file, Map<String, String> environment) {
-        Document document = new Document(file, environment);
-        return new Value(document, "the file", document.compose(document.text()), 1);
+        Document document = new Document(file.equals(STDIN) ? "stdin" : file.toString(), environment);
+        return new Value(document, "the file", document.compose(document.text(file)), 1);
     }
 
     Failure failure(int line, String message) {
@@ -81,8 +82,8 @@ public final class Document {
         });
     }
 
-    private String text() {
-        try (InputStream in = Files.newInputStream(file)) {
+    private String text(Path path) {
+        try (InputStream in = path.equals(STDIN) ? System.in : Files.newInputStream(path)) {
             byte[] bytes = in.readNBytes(MOST_BYTES + 1);
             if (bytes.length > MOST_BYTES) {
                 throw Failure.config(file + " is larger than " + MOST_MEGABYTES
