@@ -29,6 +29,7 @@ class Engine(BuildHookInterface):
         if subprocess.run([CHECKOUT / "scripts/package", "engine", engine], check=False).returncode:
             raise SystemExit("error: the engine could not be built; the cause is above.")
         build_data["force_include"][str(engine)] = "rowhaul/engine"
+        build_data["shared_data"][str(engine / "share")] = "share"
         build_data["pure_python"] = False
         build_data["tag"] = "py3-none-" + sysconfig.get_platform().replace("-", "_").replace(".", "_")
 
