@@ -77,7 +77,14 @@ def verify(
 ) -> VerifyResult:
     """Compares the source's rows with the target's. Differences are a result, not an exception."""
     options = _options(
-        target=target, source=sources, table=tables, schema=schema, driver=driver, repair=repair, jobs=jobs, memory=memory
+        target=target,
+        source=sources,
+        table=tables,
+        schema=schema,
+        driver=driver,
+        repair=repair,
+        jobs=jobs,
+        memory=memory,
     )
     report = _run(["verify", *options], [source_url, target_url], config, logger)
     verified = [{**table, "samples": typed(Difference, table["samples"])} for table in report["tables"]]
@@ -101,11 +108,12 @@ def build(
         target=target,
         select=select,
         exclude=exclude,
-        vars=None if vars is None else json.dumps(dict(vars), default=str),
         full_refresh=full_refresh,
         sync=sync,
         jobs=jobs,
     )
+    if vars is not None:
+        options.append(f"--vars={json.dumps(dict(vars), default=str)}")
     report = _run(["build", *options], [], config, logger)
     return BuildResult(
         typed(TableResult, report["tables"]),
@@ -125,7 +133,7 @@ def _options(**values: object) -> list[str]:
             if not items and name in ("source", "table", "select"):
                 # With no such option the engine would take everything, which is not what an empty list says.
                 raise ValueError(f"the list for {option} is empty. Name something, or pass None for everything.")
-            words += [_public(f"{option}={item}") if name != "vars" else f"{option}={item}" for item in items]
+            words += [_public(f"{option}={item}") for item in items]
     return words
 
 
