@@ -38,6 +38,7 @@ public final class Main {
             SyncCommand.class,
             FollowCommand.class,
             VerifyCommand.class,
+            CompareCommand.class,
             DetachCommand.class,
             PlanCommand.class,
             StatusCommand.class,

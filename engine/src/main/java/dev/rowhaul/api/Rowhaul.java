@@ -15,11 +15,14 @@ import dev.rowhaul.sync.Preview;
 import dev.rowhaul.sync.Sync;
 import dev.rowhaul.sync.SyncOption;
 import dev.rowhaul.table.Glob;
+import dev.rowhaul.target.Likeness;
+import dev.rowhaul.target.TablePair;
 import dev.rowhaul.target.TableStatus;
 import dev.rowhaul.target.Target;
 import dev.rowhaul.transfer.Feed;
 import dev.rowhaul.transfer.Retry;
 import dev.rowhaul.transfer.Roster;
+import dev.rowhaul.verify.Compare;
 import dev.rowhaul.verify.Verification;
 import dev.rowhaul.verify.Verify;
 import java.util.List;
@@ -101,6 +104,11 @@ public final class Rowhaul implements AutoCloseable {
     /** Compares real source rows with real target rows. */
     public List<Verification> verify(Selection selection) {
         return run(selection, job -> new Verify(job.target, run, false).run(job.open()));
+    }
+
+    /** Compares pairs of tables in the target. It writes nothing. */
+    public List<Likeness> compare(List<TablePair> pairs) {
+        return run(Selection.ALL, job -> new Compare(job.target, run).run(pairs));
     }
 
     /** As {@link #verify}, and mends the rows that differ. */

@@ -20,7 +20,7 @@ public final class Comparison {
 
     /** How the table differs from a sealed stage of its rows. */
     public static Differences of(Stage stage, Scope scope) {
-        return summary(stage.table().session(), differing(stage, scope));
+        return summary(stage.table().session(), differing(stage, scope), SAMPLES);
     }
 
     /**
@@ -36,7 +36,7 @@ public final class Comparison {
                 "CREATE TABLE pg_temp.rowhaul_found AS " + found
                         + (first ? "" : " INTERSECT ALL TABLE pg_temp.rowhaul_lasting")
                         + "; DROP TABLE IF EXISTS pg_temp.rowhaul_lasting; ALTER TABLE pg_temp.rowhaul_found RENAME TO rowhaul_lasting");
-        return summary(session, "TABLE pg_temp.rowhaul_lasting");
+        return summary(session, "TABLE pg_temp.rowhaul_lasting", SAMPLES);
     }
 
     private static String differing(Stage stage, Scope scope) {
@@ -44,22 +44,10 @@ public final class Comparison {
         Match match = new Match(stage, scope);
         Notes notes = new Notes(stage.table());
         boolean keyed = target.plan().hasKey();
-        String columns = "array_remove(ARRAY["
-                + Sql.list(
-                        match.written(),
-                        field -> "CASE WHEN " + Match.differ(List.of(field)) + " THEN " + Sql.literal(field.name())
-                                + " END")
-                + "], NULL)";
-        String differing =
-                "SELECT CASE WHEN t._rowhaul_here IS NULL THEN 'missing' WHEN s._rowhaul_here IS NULL THEN 'extra'"
-                        + " ELSE 'changed' END AS kind, CASE WHEN s._rowhaul_here THEN "
-                        + Match.describe(target.identity(), "s")
-                        + " ELSE " + Match.describe(target.identity(), "t") + " END AS key,"
-                        + " CASE WHEN s._rowhaul_here AND t._rowhaul_here THEN " + columns
-                        + " ELSE '{}' END AS columns, concat(t._rowhaul_version, " + Match.hash(match.written(), "s")
-                        + ") AS version FROM " + match.bothSides()
-                        + " WHERE t._rowhaul_here IS NULL OR (s._rowhaul_here IS NULL OR "
-                        + Match.differ(match.written()) + ")" + notes.andNotSetAside(stage);
+        String differing = "SELECT " + description(target.identity(), match.written()) + ", concat(t._rowhaul_version, "
+                + Match.hash(match.written(), "s") + ") AS version FROM " + match.bothSides()
+                + " WHERE t._rowhaul_here IS NULL OR (s._rowhaul_here IS NULL OR " + Match.differ(match.written()) + ")"
+                + notes.andNotSetAside(stage);
         if (keyed && stage.table().tally().setAside() > 0) {
             differing +=
                     " UNION ALL SELECT 'missing', key, '{}', '' FROM (" + notes.keysSetAside(stage) + ") aside (key)";
@@ -71,11 +59,25 @@ public final class Comparison {
         return differing;
     }
 
-    private static Differences summary(Session session, String differing) {
+    /** The {@code kind}, {@code key} and {@code columns} of a row that differs between {@code s} and {@code t}. */
+    static String description(List<? extends Named> identity, List<? extends Named> compared) {
+        String columns = Sql.list(
+                compared,
+                column ->
+                        "CASE WHEN " + Match.differ(List.of(column)) + " THEN " + Sql.literal(column.name()) + " END");
+        return "CASE WHEN t._rowhaul_here IS NULL THEN 'missing' WHEN s._rowhaul_here IS NULL THEN 'extra'"
+                + " ELSE 'changed' END AS kind, CASE WHEN s._rowhaul_here THEN " + Match.describe(identity, "s")
+                + " ELSE " + Match.describe(identity, "t") + " END AS key,"
+                + " CASE WHEN s._rowhaul_here AND t._rowhaul_here THEN array_remove(ARRAY[" + columns
+                + "]::text[], NULL) ELSE '{}' END AS columns";
+    }
+
+    /** @param differing a query of {@link #description}s */
+    static Differences summary(Session session, String differing, int samples) {
         List<Found> found = session.query(
                 "SELECT kind, key, columns, total FROM (SELECT *, count(*) OVER (PARTITION BY kind) AS total,"
                         + " row_number() OVER (PARTITION BY kind ORDER BY length(key), key) AS place FROM ("
-                        + differing + ") d) d WHERE place <= " + SAMPLES + " ORDER BY kind DESC, place",
+                        + differing + ") d) d WHERE place <= " + Math.max(1, samples) + " ORDER BY kind DESC, place",
                 row -> new Found(
                         new Differences.Sample(row.getString(1), row.getString(2), List.of((String[])
                                 row.getArray(3).getArray())),
@@ -86,7 +88,7 @@ public final class Comparison {
                 totals.getOrDefault("missing", 0L),
                 totals.getOrDefault("extra", 0L),
                 totals.getOrDefault("changed", 0L),
-                found.stream().map(Found::sample).toList());
+                samples == 0 ? List.of() : found.stream().map(Found::sample).toList());
     }
 
     /** Whether a stage of changes has two rows for one key. */

@@ -1,6 +1,5 @@
 package dev.rowhaul.target;
 
-import dev.rowhaul.pg.Sql;
 import dev.rowhaul.table.Column;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -12,20 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param cast turns SQL of the wire type into SQL for this column; null if COPY can fill it directly
  */
 record Field(
-        String name, Column column, String type, @Nullable UnaryOperator<String> cast) {
+        String name, Column column, String type, @Nullable UnaryOperator<String> cast) implements Named {
 
     /** A column that keeps its wire type. */
     static Field plain(Column column) {
         return new Field(column.name(), column, column.type().wire(), null);
-    }
-
-    String quoted() {
-        return Sql.name(name);
-    }
-
-    /** The column of the table or subquery called {@code alias}. */
-    String of(String alias) {
-        return alias + "." + quoted();
     }
 
     /** The type that COPY reads its bytes as. */

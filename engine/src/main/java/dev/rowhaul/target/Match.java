@@ -24,22 +24,22 @@ final class Match {
     }
 
     /** Text such as {@code day=2024-01-31, line=7}. */
-    static String describe(List<Field> fields, String alias) {
+    static String describe(List<? extends Named> fields, String alias) {
         return "array_to_string(ARRAY["
                 + Sql.list(
                         fields,
                         field -> Sql.literal(field.name() + "=") + " || left(coalesce(" + field.of(alias)
                                 + "::text, 'NULL'), 100)")
-                + "], ', ')";
+                + "]::text[], ', ')";
     }
 
     /** Compares bytes: equality would take 1.0 for 1.00, 0 for -0 or a day for 24 hours, and json has none. */
-    static String differ(List<Field> fields) {
+    static String differ(List<? extends Named> fields) {
         return "record_image_ne(" + row(fields, "t") + ", " + row(fields, "s") + ")";
     }
 
     /** A row's hash. It is computed only here, from the values as text, so every path gives the same one. */
-    static String hash(List<Field> fields, String alias) {
+    static String hash(List<? extends Named> fields, String alias) {
         return "encode(sha256(convert_to(" + row(fields, alias) + "::text, 'UTF8')), 'hex')";
     }
 
@@ -160,7 +160,7 @@ final class Match {
         return twins(target.sql(), target.live("t") + " AND " + scope.covers(stage), written());
     }
 
-    private static String sameTwin() {
+    static String sameTwin() {
         return "t._rowhaul_hash = s._rowhaul_hash AND t._rowhaul_twin = s._rowhaul_twin";
     }
 
@@ -171,7 +171,7 @@ final class Match {
                 + " COLLATE \"C\" AS _rowhaul_hash FROM " + table + " t WHERE " + condition + ") hashed)";
     }
 
-    private static String row(List<Field> fields, String alias) {
+    private static String row(List<? extends Named> fields, String alias) {
         return "ROW(" + Sql.list(fields, field -> field.of(alias)) + ")";
     }
 }

@@ -109,6 +109,13 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    /** Compares two of its tables without writing anything. */
+    public Likeness compare(TablePair pair) {
+        try (Session session = connector.session()) {
+            return new PairLevels(session, pair).compare();
+        }
+    }
+
     /** The tables of a source that are still in the target. */
     public List<Copy> copies(String source) {
         return fromState(session -> session.query(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -42,15 +43,25 @@ public final class Document {
     final Map<Node, Map<String, Value>> resolvedMaps = new HashMap<>();
 
     private final String file;
-    private final Map<String, String> environment;
+    /** Null unless it is a {@code rowhaul.yaml}, since no other file has variables. */
+    private final @Nullable Map<String, String> environment;
 
-    private Document(String file, Map<String, String> environment) {
+    private Document(String file, @Nullable Map<String, String> environment) {
         this.file = file;
         this.environment = environment;
     }
 
     /** The file's top-level value. The path {@code -} stands for stdin. */
     public static Value read(Path file, Map<String, String> environment) {
+        return top(file, environment);
+    }
+
+    /** Likewise for a file in another tool's format, where a <code>${</code> is just text. */
+    public static Value readForeign(Path file) {
+        return top(file, null);
+    }
+
+    private static Value top(Path file, @Nullable Map<String, String> environment) {
         Document document = new Document(file.equals(STDIN) ? "stdin" : file.toString(), environment);
         return new Value(document, "the file", document.compose(document.text(file)), 1);
     }
@@ -60,6 +71,9 @@ public final class Document {
     }
 
     String expand(String text, int line) {
+        if (environment == null) {
+            return text;
+        }
         return VARIABLE.matcher(text).replaceAll(match -> {
             if (match.group().equals("$${")) {
                 return Matcher.quoteReplacement("${");
@@ -95,8 +109,8 @@ public final class Document {
             }
             return text.toString();
         } catch (NoSuchFileException e) {
-            throw Failure.config(
-                    file + " does not exist. Check the path, or write a starter file with `rowhaul init`.");
+            throw Failure.config(file + " does not exist. Check the path"
+                    + (environment == null ? "." : ", or write a starter file with `rowhaul init`."));
         } catch (AccessDeniedException e) {
             throw Failure.config(file + " may not be read by this user. Check its owner and permissions.");
         } catch (CharacterCodingException e) {
@@ -117,7 +131,8 @@ public final class Document {
         try {
             return new Compose(settings)
                     .composeString(text)
-                    .orElseThrow(() -> Failure.config(file + " is empty. It needs `target` and `sources`."));
+                    .orElseThrow(() -> Failure.config(file + " is empty. "
+                            + (environment == null ? "Check the path." : "It needs `target` and `sources`.")));
         } catch (MarkedYamlEngineException e) {
             throw syntaxError(text, e);
         } catch (YamlEngineException e) {

@@ -200,7 +200,7 @@ public final class Value {
         return all;
     }
 
-    private boolean isNull() {
+    public boolean isNull() {
         return node instanceof ScalarNode scalar && scalar.isPlain() && NULLS.contains(scalar.getValue());
     }
 

@@ -1,0 +1,17 @@
+package dev.rowhaul.target;
+
+import dev.rowhaul.pg.Sql;
+
+/** A column, as far as SQL needs to know it. */
+interface Named {
+    String name();
+
+    default String quoted() {
+        return Sql.name(name());
+    }
+
+    /** The column of the table or subquery called {@code alias}. */
+    default String of(String alias) {
+        return alias + "." + quoted();
+    }
+}
