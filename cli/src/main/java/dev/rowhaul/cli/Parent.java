@@ -1,5 +1,6 @@
 package dev.rowhaul.cli;
 
+import dev.rowhaul.run.Failure;
 import java.util.Optional;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -16,18 +17,27 @@ final class Parent extends TimerTask {
     }
 
     static void exitWith(long pid) {
-        new Timer("parent", true).schedule(new Parent(pid), LOOK_EVERY_MILLIS, LOOK_EVERY_MILLIS);
+        Parent parent = new Parent(pid);
+        if (parent.isGone()) {
+            throw Failure.config("--exit-with names the process " + pid
+                    + ", which has ended or did not start rowhaul. Give the id of rowhaul's parent.");
+        }
+        new Timer("parent", true).schedule(parent, LOOK_EVERY_MILLIS, LOOK_EVERY_MILLIS);
     }
 
-    /** A process that is dead but not yet reaped still counts as alive. Its children, though, get a new parent at once. */
     @Override
     public void run() {
+        if (isGone()) {
+            System.exit(AS_BY_SIGTERM);
+        }
+    }
+
+    /** By ancestry, as a dead process counts as alive until it is reaped, but loses its children at once. */
+    private boolean isGone() {
         Optional<ProcessHandle> ancestor = ProcessHandle.current().parent();
         while (ancestor.isPresent() && ancestor.get().pid() != pid) {
             ancestor = ancestor.get().parent();
         }
-        if (ancestor.isEmpty()) {
-            System.exit(AS_BY_SIGTERM);
-        }
+        return ancestor.isEmpty();
     }
 }
