@@ -36,6 +36,7 @@ public final class Session implements AutoCloseable {
     private final Route.Link link;
     private final Connection connection;
     private volatile boolean discarded;
+    private volatile boolean rehearsing;
     private volatile Probe.@Nullable Id id;
     private volatile @Nullable Duration timedOutAfter;
 
@@ -111,7 +112,17 @@ public final class Session implements AutoCloseable {
 
     /** Commits if {@code body} returns, and rolls back if it throws. */
     public <T> T transaction(Supplier<T> body) {
-        return bracket("BEGIN", body, "COMMIT", "ROLLBACK");
+        return rehearsing ? savepoint(body) : bracket("BEGIN", body, "COMMIT", "ROLLBACK");
+    }
+
+    /** Runs {@code body}, and then undoes all that it did, its transactions included. */
+    public <T> T rehearse(Supplier<T> body) {
+        rehearsing = true;
+        try {
+            return bracket("BEGIN", body, "ROLLBACK", "ROLLBACK");
+        } finally {
+            rehearsing = false;
+        }
     }
 
     public void transact(Runnable body) {

@@ -39,6 +39,7 @@ final class Cursor {
     private static final int STRAYS = 10;
     private static final ZoneOffset LAST_ZONE = ZoneOffset.ofHours(-12);
     private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
+    private static final LocalDateTime SERIAL_EPOCH = LocalDateTime.of(1899, 12, 30, 0, 0);
     private static final DateTimeFormatter TIMESTAMP =
             DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
 
@@ -136,8 +137,10 @@ final class Cursor {
         return switch (kind) {
             case TIME ->
                 columns.stream()
-                        .flatMap(column -> reader.highest(table, column, window, text(column, now), 0).stream())
-                        .map(Cursor::time)
+                        .flatMap(column -> reader
+                                .highest(table, column, window, text(column, now), 0)
+                                .map(text -> isSerial(column) ? serialTime(text) : time(text))
+                                .stream())
                         .max(Comparator.naturalOrder())
                         .map(TIMESTAMP::format);
             case NUMBER -> belowStrays(reader, window);
@@ -196,9 +199,20 @@ final class Cursor {
         return codec == Codec.SMALLINT ? Short.MIN_VALUE : codec == Codec.INTEGER ? Integer.MIN_VALUE : Long.MIN_VALUE;
     }
 
-    private static Kind kindOf(SourceColumn column) {
-        Codec codec = column.type() == null ? Codec.OPAQUE : column.type().codec();
-        if (column.comparable() && codec.isPointInTime()) {
+    /** Its window starts at a whole day, which even a float compares with exactly. */
+    private boolean isSerial(SourceColumn column) {
+        Codec codec = codec(column);
+        return settings.is(Setting.SERIAL_DATES)
+                && (codec.isInteger() || codec == Codec.NUMERIC || codec == Codec.DOUBLE);
+    }
+
+    private static Codec codec(SourceColumn column) {
+        return column.type() == null ? Codec.OPAQUE : column.type().codec();
+    }
+
+    private Kind kindOf(SourceColumn column) {
+        Codec codec = codec(column);
+        if ((column.comparable() && codec.isPointInTime()) || isSerial(column)) {
             return Kind.TIME;
         }
         if (column.comparable() && (codec.isInteger() || codec == Codec.NUMERIC)) {
@@ -220,7 +234,14 @@ final class Cursor {
         return LocalDateTime.parse(plain.contains("T") ? plain : plain + "T00:00");
     }
 
-    private static String text(SourceColumn column, LocalDateTime time) {
+    private static LocalDateTime serialTime(String days) {
+        return SERIAL_EPOCH.plusDays((long) Math.max(0, Double.parseDouble(days)));
+    }
+
+    private String text(SourceColumn column, LocalDateTime time) {
+        if (isSerial(column)) {
+            return Long.toString(ChronoUnit.DAYS.between(SERIAL_EPOCH, time));
+        }
         Codec codec = Column.of(column).codec();
         return codec == Codec.DATE
                 ? time.toLocalDate().toString()

@@ -5,19 +5,25 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.run.Tally;
+import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.target.Handoff;
+import dev.rowhaul.target.Stage;
 import dev.rowhaul.target.Streams;
 import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.Takeover;
 import dev.rowhaul.target.Target;
 import dev.rowhaul.transfer.Attempts;
+import dev.rowhaul.transfer.Load;
 import dev.rowhaul.transfer.Roster;
 import dev.rowhaul.transfer.Scheduler;
 import dev.rowhaul.transfer.Task;
+import dev.rowhaul.transfer.Transfer;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -106,6 +112,9 @@ public final class Sync {
             return target.inspect(task.plan(), (table, session) -> {
                 Choice choice = Choice.of(task, table, session, options.contains(SyncOption.FULL));
                 List<String> changes = new ArrayList<>(table.exists() ? table.changes() : List.of("creates the table"));
+                if (table.awaitsTakeover()) {
+                    rehearseTakeover(task).ifPresent(changes::add);
+                }
                 if (!task.plan().from().pointInTime()) {
                     changes.add(Attempts.NOT_POINT_IN_TIME);
                 }
@@ -115,6 +124,20 @@ public final class Sync {
         } catch (Failure e) {
             return preview(task, "none", "", List.of(), e);
         }
+    }
+
+    /** Only real rows can tell what another tool has left wrong, or which values its types cannot hold. */
+    private Optional<String> rehearseTakeover(Task task) {
+        return target.rehearse(task.plan(), task.tally(), guest -> {
+            try (Snapshot snapshot = task.feed().snapshot(List.of(task.plan()), 1)) {
+                Stage stage = Stage.forRows(guest, false).created();
+                Load.all(
+                        new Transfer(task, guest, snapshot, 1),
+                        stage,
+                        task.plan().columns());
+                return Takeover.describe(stage);
+            }
+        });
     }
 
     private static Preview preview(

@@ -11,13 +11,20 @@ import java.util.function.Function;
 /** The one rule that turns source names into target names. */
 public enum Names {
     LOWER,
-    KEEP;
+    KEEP,
+    /** As dbextractors and Mage name columns. */
+    MAGE;
 
     /** PostgreSQL silently cuts longer identifiers. */
     private static final int LONGEST_BYTES = 63;
 
     public String apply(String name) {
-        return fit(this == LOWER ? name.toLowerCase(Locale.ROOT) : name);
+        return switch (this) {
+            case LOWER -> fit(name.toLowerCase(Locale.ROOT));
+            case KEEP -> fit(name);
+            // Their tables have the names as PostgreSQL has cut them.
+            case MAGE -> cut(MageNames.of(name), LONGEST_BYTES);
+        };
     }
 
     /** The name itself if PostgreSQL can hold it; otherwise its start and a hash of the whole, which is stable. */
@@ -29,11 +36,15 @@ public enum Names {
     public static String withHash(String name, String identity) {
         long hash = Hashing.xxh3_64().hashBytesToLong(identity.getBytes(StandardCharsets.UTF_8));
         String suffix = "_" + HexFormat.of().toHexDigits((int) hash);
+        return cut(name, LONGEST_BYTES - suffix.length()) + suffix;
+    }
+
+    private static String cut(String name, int bytes) {
         String start = name;
-        while (start.getBytes(StandardCharsets.UTF_8).length + suffix.length() > LONGEST_BYTES) {
+        while (start.getBytes(StandardCharsets.UTF_8).length > bytes) {
             start = start.substring(0, start.offsetByCodePoints(start.length(), -1));
         }
-        return start + suffix;
+        return start;
     }
 
     /** The item of that name or, failing that, the only one that differs from it in letter case alone. */

@@ -60,8 +60,7 @@ public final class Planner {
         List<Column> keyColumns =
                 copied(key.stream().map(SourceColumn::name).toList(), columns).orElseThrow();
         String label = label(settings, origin);
-        refuseCollisions(all, label != null);
-        return new TablePlan(
+        TablePlan plan = new TablePlan(
                 source,
                 origin,
                 table,
@@ -73,6 +72,8 @@ public final class Planner {
                 label,
                 partition(columns, label != null),
                 settings);
+        refuseCollisions(plan);
+        return plan;
     }
 
     static Failure missingColumn(SourceTable table, String name, Setting<?> setting) {
@@ -86,6 +87,13 @@ public final class Planner {
         return table.column(name).orElseThrow(() -> missingColumn(table, name, setting));
     }
 
+    /** As {@link #require}, but its name in the target will do too. */
+    private SourceColumn byEitherName(String name, Setting<?> setting) {
+        return table.column(name)
+                .or(() -> Names.find(table.columns(), column -> names.apply(column.name()), name))
+                .orElseThrow(() -> missingColumn(table, name, setting));
+    }
+
     private List<SourceColumn> selected() {
         return choose(Setting.COLUMNS, Setting.EXCLUDE);
     }
@@ -93,8 +101,11 @@ public final class Planner {
     /** An excluded column need not exist: a glob's list covers many tables, and a dropped column is no fault. */
     private List<SourceColumn> choose(Setting<List<String>> include, Setting<List<String>> exclude) {
         List<SourceColumn> included = settings.get(include)
-                .map(list ->
-                        list.stream().map(name -> require(table, name, include)).toList())
+                .map(list -> list.stream()
+                        .filter(name -> !settings.is(Setting.IGNORE_MISSING_COLUMNS)
+                                || table.column(name).isPresent())
+                        .map(name -> require(table, name, include))
+                        .toList())
                 .orElse(table.columns());
         List<SourceColumn> excluded = settings.get(exclude, List.of()).stream()
                 .flatMap(name -> table.column(name).stream())
@@ -107,7 +118,7 @@ public final class Planner {
         Optional<List<Setting.KeyPart>> configured = settings.get(Setting.KEY);
         if (configured.isPresent()) {
             List<SourceColumn> key = configured.get().stream()
-                    .map(part -> require(table, part.name(), Setting.KEY))
+                    .map(part -> byEitherName(part.name(), Setting.KEY))
                     .distinct()
                     .toList();
             for (SourceColumn column : key) {
@@ -141,6 +152,10 @@ public final class Planner {
                     + ", which rowhaul cannot read. Leave it out with `exclude`, or copy a view that converts it.");
         }
         String name = names.apply(column.name());
+        if (name.isEmpty()) {
+            throw Failure.config("`names` leaves nothing of the name of the column " + column.name()
+                    + ". Exclude it, or copy a view that renames it.");
+        }
         return new Column(
                 SYSTEM_COLUMNS.contains(name) ? name + "_" : name,
                 column,
@@ -204,9 +219,9 @@ public final class Planner {
         if (wanted == null) {
             return null;
         }
-        Column column = labelled && wanted.column().equals(TablePlan.LABEL)
-                ? Column.of(SourceColumn.computed(TablePlan.LABEL, Codec.TEXT, "NULL"))
-                : columns.get(require(table, wanted.column(), Setting.PARTITION).name());
+        Column column = labelled && wanted.column().equals(TablePlan.labelColumn(settings))
+                ? Column.of(SourceColumn.computed(wanted.column(), Codec.TEXT, "NULL"))
+                : columns.get(byEitherName(wanted.column(), Setting.PARTITION).name());
         if (column == null) {
             throw Failure.config("the partition column " + wanted.column() + " is not copied. Select it.");
         }
@@ -217,17 +232,16 @@ public final class Planner {
         return new TablePlan.Partition(column, wanted.by());
     }
 
-    private void refuseCollisions(List<Column> columns, boolean labelled) {
+    private static void refuseCollisions(TablePlan plan) {
         Map<String, String> owners = new HashMap<>();
-        if (settings.get(Setting.LAYOUT, Setting.Layout.MIRROR) == Setting.Layout.TRACKED) {
-            for (String name : List.of(TablePlan.TIMESTAMP, TablePlan.DELETED, TablePlan.ROW_HASH)) {
-                owners.put(name, "a column of `layout: tracked`");
+        for (String name : plan.ownColumns()) {
+            boolean isLabel = plan.label() != null && name.equals(plan.labelColumn());
+            if (owners.put(name, isLabel ? "the label column" : "a column of `layout: tracked`") != null) {
+                throw Failure.config("rowhaul has another use for the column " + name
+                        + ". Choose another `hash_column` or `label_column`.");
             }
         }
-        if (labelled) {
-            owners.put(TablePlan.LABEL, "the label column");
-        }
-        for (Column column : columns) {
+        for (Column column : plan.columns()) {
             String other = owners.put(column.name(), column.source().name());
             if (other != null) {
                 throw Failure.config("the column " + column.source().name() + " and " + other + " would both be called "

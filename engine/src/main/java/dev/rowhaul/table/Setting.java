@@ -1,6 +1,7 @@
 package dev.rowhaul.table;
 
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,6 +27,9 @@ public final class Setting<T> {
     /** The only columns to copy. */
     public static final Setting<List<String>> COLUMNS = new Setting<>("columns");
 
+    /** Whether {@link #COLUMNS} and {@link #HASH_INCLUDE} may name columns that the table lacks. */
+    public static final Setting<Boolean> IGNORE_MISSING_COLUMNS = new Setting<>("ignore_missing_columns");
+
     public static final Setting<List<String>> EXCLUDE = new Setting<>("exclude");
     /** A condition in the source's SQL. */
     public static final Setting<String> WHERE = new Setting<>("where");
@@ -34,6 +38,9 @@ public final class Setting<T> {
 
     public static final Setting<List<String>> GRANT_SELECT_TO = new Setting<>("grant_select_to");
     public static final Setting<Boolean> ADOPT = new Setting<>("adopt");
+    /** The zone whose wall clock an adopted column without a zone shows of the source's instants. */
+    public static final Setting<ZoneId> TIME_ZONE = new Setting<>("time_zone");
+
     public static final Setting<Boolean> STRICT = new Setting<>("strict");
     public static final Setting<Boolean> ALLOW_EMPTY = new Setting<>("allow_empty");
     public static final Setting<OnReject> ON_REJECT = new Setting<>("on_reject");
@@ -41,11 +48,19 @@ public final class Setting<T> {
     /** The {@code _source} value that marks this source's rows in a shared table. */
     public static final Setting<String> LABEL = new Setting<>("label");
 
+    public static final Setting<String> LABEL_COLUMN = new Setting<>("label_column");
+    /** The name of a tracked table's hash column, or {@link TablePlan#NO_HASH}. */
+    public static final Setting<String> HASH_COLUMN = new Setting<>("hash_column");
+    /** What a tracked table does with a row that the source has lost. */
+    public static final Setting<OnDelete> ON_DELETE = new Setting<>("on_delete");
+
     public static final Setting<Partitioning> PARTITION = new Setting<>("partition");
     public static final Setting<List<String>> HASH_INCLUDE = new Setting<>("hash_include");
     public static final Setting<List<String>> HASH_EXCLUDE = new Setting<>("hash_exclude");
     public static final Setting<String> CURSOR = new Setting<>("cursor");
     public static final Setting<String> CURSOR_FALLBACK = new Setting<>("cursor_fallback");
+    /** Whether a numeric cursor is a date: the days since 30 December 1899. */
+    public static final Setting<Boolean> SERIAL_DATES = new Setting<>("serial_dates");
     /** How far behind its mark a date or time cursor starts. */
     public static final Setting<Duration> OVERLAP = new Setting<>("overlap");
     /** How far behind its mark a numeric cursor starts. */
@@ -93,6 +108,11 @@ public final class Setting<T> {
     public enum Layout {
         MIRROR,
         TRACKED
+    }
+
+    public enum OnDelete {
+        FLAG,
+        DELETE
     }
 
     public enum OnReject {

@@ -5,7 +5,9 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.rowhaul.run.Failure;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,7 @@ public record TablePlan(
     public static final String DELETED = "_deleted_in_source";
     public static final String ROW_HASH = "row_hash";
     public static final String LABEL = "_source";
+    public static final String NO_HASH = "none";
 
     public record Index(String name, List<Column> columns) {}
 
@@ -41,6 +44,42 @@ public record TablePlan(
 
     public boolean isTracked() {
         return settings.get(Setting.LAYOUT, Setting.Layout.MIRROR) == Setting.Layout.TRACKED;
+    }
+
+    /** Whether a row that the source has lost is flagged rather than deleted. */
+    public boolean flagsDeletes() {
+        return isTracked() && settings.get(Setting.ON_DELETE, Setting.OnDelete.FLAG) == Setting.OnDelete.FLAG;
+    }
+
+    public Optional<String> hashColumn() {
+        return Optional.of(Names.fit(settings.get(Setting.HASH_COLUMN, ROW_HASH)))
+                .filter(name -> isTracked() && !name.equals(NO_HASH));
+    }
+
+    /** Whether rows get the time of their writing. Under {@code names: mage}, a source column may have taken its place. */
+    public boolean isStamped() {
+        return isTracked()
+                && (settings.get(Setting.NAMES, Names.LOWER) != Names.MAGE
+                        || columns.stream().noneMatch(column -> column.name().equals(TIMESTAMP)));
+    }
+
+    public String labelColumn() {
+        return labelColumn(settings);
+    }
+
+    static String labelColumn(TableSettings settings) {
+        return Names.fit(settings.get(Setting.LABEL_COLUMN, LABEL));
+    }
+
+    /** The columns that rowhaul fills itself, in order. */
+    public List<String> ownColumns() {
+        return Stream.of(
+                        hashColumn().orElse(null),
+                        isStamped() ? TIMESTAMP : null,
+                        isTracked() ? DELETED : null,
+                        label == null ? null : labelColumn())
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     public boolean hasKey() {
@@ -111,6 +150,7 @@ public record TablePlan(
         for (Setting<?> setting : List.of(Setting.WHERE, Setting.PARTITION, Setting.ON_REJECT, Setting.ON_DUPLICATE)) {
             hash.putString(settings.get(setting).map(Object::toString).orElse(""));
         }
+        settings.get(Setting.TIME_ZONE).ifPresent(zone -> hash.putString(zone.getId()));
         return HexFormat.of().toHexDigits(hash.getAsLong());
     }
 }

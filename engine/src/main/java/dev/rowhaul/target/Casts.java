@@ -2,6 +2,8 @@ package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +16,11 @@ import java.util.function.UnaryOperator;
  */
 final class Casts {
     private static final Set<String> FLOATS = Set.of("real", "double precision");
+
+    /** Well-formed UTF-8 without NUL, that does not start with a backslash and an x. */
+    private static final String UTF8_IN_HEX =
+            "^(?!5c78)(?:0[^0]|[1-7].|(?:c[^01]|d.|e0[ab].|ed[89].|(?:e[^0d]|f0[9ab].|f[1-3]T|f48.)T)T)*$"
+                    .replace("T", "[89ab].");
 
     /** A type without domain, length or precision, and its {@code pg_type.typcategory}. */
     private record Bare(String sql, char category) {}
@@ -58,6 +65,13 @@ final class Casts {
         UnaryOperator<String> there = between(session, from, to);
         char source = bare(session, from).category();
         Bare target = bare(session, to);
+        if (from.equals("bytea") && target.category() == 'S') {
+            return value -> exactly(session, "text", to).apply(textOrHex(value));
+        }
+        if (source == 'V' && target.category() == 'B') {
+            return value -> "CASE WHEN " + value + "::text ~ '1.' THEN " + refusal(value, to, target) + " ELSE "
+                    + there.apply(value) + " END";
+        }
         boolean parsesMoment =
                 source == 'S' && (target.sql().equals("date") || target.sql().startsWith("timestamp"));
         boolean mayAlter = switch (source) {
@@ -75,8 +89,29 @@ final class Casts {
         UnaryOperator<String> back = between(session, to, common);
         return value ->
                 "CASE WHEN " + back.apply(cast(there.apply(value), to)) + " <> " + original.apply(value) + " THEN "
-                        + cast("_rowhaul.refuse(" + value + "::text, " + Sql.literal(to) + ")", target.sql()) + " ELSE "
+                        + refusal(value, to, target) + " ELSE "
                         + there.apply(value) + " END";
+    }
+
+    /** From an instant to what the clocks of a zone show then. */
+    UnaryOperator<String> toWallClock(Session session, ZoneId zone, String to) {
+        // As text, PostgreSQL would read an offset with the opposite sign.
+        String spelled = zone instanceof ZoneOffset offset
+                ? "INTERVAL '" + offset.getTotalSeconds() + " seconds'"
+                : Sql.literal(zone.getId());
+        UnaryOperator<String> fitted = exactly(session, "timestamp without time zone", to);
+        return value -> fitted.apply("(" + value + " AT TIME ZONE " + spelled + ")");
+    }
+
+    private static String refusal(String value, String to, Bare target) {
+        return cast("_rowhaul.refuse(" + value + "::text, " + Sql.literal(to) + ")", target.sql());
+    }
+
+    /** Bytes as the text that they spell or, if they spell none or one that could be taken for hex, as {@code \x00ff}. */
+    private static String textOrHex(String value) {
+        String hex = "encode(" + value + ", 'hex')";
+        return "(CASE WHEN " + hex + " ~ '" + UTF8_IN_HEX + "' THEN convert_from(" + value
+                + ", 'UTF8') ELSE chr(92) || 'x' || " + hex + " END)";
     }
 
     private Bare bare(Session session, String type) {

@@ -18,6 +18,14 @@ record Field(
         return new Field(column.name(), column, column.type().wire(), null);
     }
 
+    /** Where only the source fixes the scale, an earlier writer's 1.5 is its 1.50. */
+    @Override
+    public String compared(String alias) {
+        return type.equals("numeric") && column.type().wire().startsWith("numeric(")
+                ? "trim_scale(" + of(alias) + ")"
+                : of(alias);
+    }
+
     /** The type that COPY reads its bytes as. */
     String copiedType() {
         return cast == null ? type : column.type().wire();

@@ -3,10 +3,13 @@ package dev.rowhaul.target;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.RichType;
+import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
+import java.time.ZoneId;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +36,7 @@ final class Fields {
         return plan.columns().stream()
                 .map(column -> adopted
                         ? Names.find(existing, Relation.Attribute::name, column.name())
-                                .map(attribute -> keeping(session, column, attribute))
+                                .map(attribute -> adopted(session, plan, column, attribute))
                                 .orElseGet(() -> natural(session, plan, column))
                         : own(session, plan, column, relation))
                 .toList();
@@ -77,6 +80,14 @@ final class Fields {
         // An enum's binary form is its label.
         boolean direct = type.equals(wire) || rich instanceof RichType.Enumeration;
         return new Field(column.name(), column, type, direct ? null : casts.between(session, wire, type));
+    }
+
+    private Field adopted(Session session, TablePlan plan, Column column, Relation.Attribute existing) {
+        String type = existing.type();
+        ZoneId zone = plan.settings().get(Setting.TIME_ZONE).orElse(null);
+        return zone != null && column.codec() == Codec.TIMESTAMPTZ && type.matches("timestamp.* without time zone")
+                ? new Field(existing.name(), column, type, casts.toWallClock(session, zone, type))
+                : keeping(session, column, existing);
     }
 
     private Field keeping(Session session, Column column, Relation.Attribute existing) {

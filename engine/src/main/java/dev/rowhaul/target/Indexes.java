@@ -159,7 +159,7 @@ final class Indexes {
             Set<String> columns =
                     new LinkedHashSet<>(target.key().stream().map(Field::name).toList());
             if (plan.label() != null) {
-                columns.add(TablePlan.LABEL);
+                columns.add(plan.labelColumn());
             }
             TablePlan.Partition partition = plan.partition();
             if (partition != null) {

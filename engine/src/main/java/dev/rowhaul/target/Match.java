@@ -172,6 +172,6 @@ final class Match {
     }
 
     private static String row(List<? extends Named> fields, String alias) {
-        return "ROW(" + Sql.list(fields, field -> field.of(alias)) + ")";
+        return "ROW(" + Sql.list(fields, field -> field.compared(alias)) + ")";
     }
 }

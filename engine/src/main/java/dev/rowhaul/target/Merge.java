@@ -36,6 +36,7 @@ final class Merge {
     private final TablePlan plan;
     private final Match match;
     private final Notes notes;
+    private final Tracking tracking;
     private final boolean deletes;
     private @Nullable References references;
     private Counts counts = Counts.NONE;
@@ -61,6 +62,7 @@ final class Merge {
         this.plan = target.plan();
         this.match = new Match(stage, scope);
         this.notes = new Notes(stage.table());
+        this.tracking = new Tracking(target);
         this.deletes =
                 !stage.isUnused() && target.exists() && (scope != Scope.NONE || stage.kind() == Stage.Kind.CHANGES);
     }
@@ -83,8 +85,9 @@ final class Merge {
         }
         if (plan.isTracked()) {
             completeIdentity();
-            removed(session.execute(
-                    "UPDATE " + target.sql() + " t SET _deleted_in_source = true, _timestamp = now() WHERE " + gone()));
+        }
+        if (plan.flagsDeletes()) {
+            removed(session.execute(update(Map.of(TablePlan.DELETED, "true")) + " WHERE " + gone()));
         } else {
             references = new References(session, target);
             references.lock(gone());
@@ -92,7 +95,7 @@ final class Merge {
                     "DELETE FROM " + target.sql() + " t WHERE " + gone() + references.andUnreferenced()));
         }
         // Rows that only a new key takes for the same are history, which a tracked table must not lose.
-        if (scope == Scope.ALL && mayRepeatKeys(target) && !isRehashing()) {
+        if (scope == Scope.ALL && mayRepeatKeys(target) && !tracking.hasNewPlan()) {
             removed(session.execute("DELETE FROM " + target.sql() + " t WHERE " + duplicates(target)
                     + new References(session, target).andUnreferenced()));
         }
@@ -104,7 +107,7 @@ final class Merge {
             return;
         }
         if (stage.kind() == Stage.Kind.KEYS) {
-            counts = counts.plus(new Counts(plan.isTracked() ? revive(stage.sql(), List.of()) : 0, 0, 0, 0));
+            counts = counts.plus(new Counts(plan.isTracked() ? revive(stage.sql(), Map.of()) : 0, 0, 0, 0));
             return;
         }
         String rows = plan.hasKey() || !target.exists() || stage.kind() == Stage.Kind.CHANGES
@@ -118,9 +121,12 @@ final class Merge {
             }
             sortOut(rows);
         }
-        if (!plan.hasKey() && isRehashing()) {
-            session.execute("UPDATE " + target.sql() + " t SET row_hash = " + rowHash("t") + " WHERE "
-                    + target.live("t") + " AND row_hash IS DISTINCT FROM " + rowHash("t"));
+        if (!plan.hasKey() && tracking.renewsHashes()) {
+            plan.hashColumn()
+                    .map(Sql::name)
+                    .ifPresent(hash -> session.execute(
+                            "UPDATE " + target.sql() + " t SET " + hash + " = " + tracking.hash("t") + " WHERE "
+                                    + target.live("t") + " AND " + hash + " IS DISTINCT FROM " + tracking.hash("t")));
         }
     }
 
@@ -159,9 +165,8 @@ final class Merge {
         if (target.identity().stream().anyMatch(field -> added.contains(field.name()))) {
             Map<Boolean, List<Field>> isNew =
                     match.written().stream().collect(Collectors.partitioningBy(field -> added.contains(field.name())));
-            long filled = session.execute("UPDATE " + target.sql() + " t SET _timestamp = now(), "
-                    + Sql.list(isNew.getOrDefault(true, List.of()), field -> field.quoted() + " = " + field.of("s"))
-                    + " " + match.pairedBy(isNew.getOrDefault(false, List.of())));
+            long filled = session.execute(update(staged(isNew.getOrDefault(true, List.of()))) + " "
+                    + match.pairedBy(isNew.getOrDefault(false, List.of())));
             // A keyed row is counted when it gets its new hash.
             counts = counts.plus(new Counts(0, plan.hasKey() ? 0 : filled, 0, 0));
         }
@@ -171,7 +176,8 @@ final class Merge {
     private void refuseRepeatedKeys() {
         String key = Sql.list(target.key(), field -> field.of("t"));
         for (String repeated : session.strings("SELECT " + Match.describe(target.key(), "t") + " FROM " + target.sql()
-                + " t WHERE (" + key + ") IS NOT NULL GROUP BY " + key + (plan.label() == null ? "" : ", t._source")
+                + " t WHERE (" + key + ") IS NOT NULL GROUP BY " + key
+                + (plan.label() == null ? "" : ", " + Sql.name(plan.labelColumn()))
                 + " HAVING count(*) > 1 LIMIT 1")) {
             throw Failure.blocked("several of the rows that the table keeps would have the new key " + repeated
                     + ". Delete those that the source no longer has, or keep the old `key`.");
@@ -215,43 +221,48 @@ final class Merge {
     private long update(String rows) {
         return assignments().isEmpty()
                 ? 0
-                : session.execute("UPDATE " + target.sql() + " t SET " + String.join(", ", assignments()) + " FROM "
-                        + rows + " s WHERE " + match.sameKey() + " AND " + target.live("t") + " AND " + outdated());
+                : session.execute(update(assignments()) + " FROM " + rows + " s WHERE " + match.sameKey() + " AND "
+                        + target.live("t") + " AND " + outdated());
     }
 
-    private long revive(String rows, List<String> assignments) {
-        List<String> all = new ArrayList<>(assignments.isEmpty() ? List.of("_timestamp = now()") : assignments);
-        all.add("_deleted_in_source = false");
-        return session.execute("UPDATE " + target.sql() + " t SET " + String.join(", ", all) + " FROM " + rows
-                + " s WHERE " + match.sameKey() + " AND t._deleted_in_source");
+    private long revive(String rows, Map<String, String> assignments) {
+        Map<String, String> all = new LinkedHashMap<>(assignments);
+        all.put(TablePlan.DELETED, "false");
+        return session.execute(
+                update(all) + " FROM " + rows + " s WHERE " + match.sameKey() + " AND t._deleted_in_source");
     }
 
     private long insert(String rows, String condition) {
-        Map<String, String> values = values(match.written());
+        Map<String, String> values = tracking.stamped(staged(match.written()));
+        plan.hashColumn().ifPresent(hash -> values.put(hash, tracking.hash("s")));
         if (plan.isTracked()) {
             values.put(TablePlan.DELETED, "false");
         }
         if (plan.label() != null) {
-            values.put(TablePlan.LABEL, Sql.literal(plan.label()));
+            values.put(plan.labelColumn(), Sql.literal(plan.label()));
         }
         return session.execute("INSERT INTO " + target.sql() + " (" + Sql.names(values.keySet())
                 + ") OVERRIDING SYSTEM VALUE SELECT " + String.join(", ", values.values()) + " FROM " + rows
                 + " s WHERE " + condition);
     }
 
-    private List<String> assignments() {
-        return values(updatable()).entrySet().stream()
-                .map(value -> Sql.name(value.getKey()) + " = " + value.getValue())
-                .toList();
+    /** An UPDATE of {@code t}, up to its FROM or WHERE. */
+    private String update(Map<String, String> values) {
+        return "UPDATE " + target.sql() + " t SET "
+                + Sql.list(
+                        tracking.stamped(values).entrySet(),
+                        value -> Sql.name(value.getKey()) + " = " + value.getValue());
     }
 
-    private Map<String, String> values(List<Field> fields) {
+    private Map<String, String> assignments() {
+        Map<String, String> values = staged(updatable());
+        plan.hashColumn().ifPresent(hash -> values.put(hash, tracking.updatedHash(hash)));
+        return values;
+    }
+
+    private static Map<String, String> staged(List<Field> fields) {
         Map<String, String> values = new LinkedHashMap<>();
         fields.forEach(field -> values.put(field.name(), field.of("s")));
-        if (plan.isTracked()) {
-            values.put(TablePlan.ROW_HASH, rowHash("s"));
-            values.put(TablePlan.TIMESTAMP, "now()");
-        }
         return values;
     }
 
@@ -268,18 +279,8 @@ final class Merge {
     }
 
     private String outdated() {
-        String stale = isRehashing() ? " OR t.row_hash IS DISTINCT FROM " + rowHash("s") : " OR t.row_hash IS NULL";
-        return "(" + Match.differ(updatable()) + (plan.isTracked() ? stale : "") + ")";
-    }
-
-    /** After a change of plan, an unchanged row may have another hash. An adopted table's own hashes stay at first. */
-    private boolean isRehashing() {
-        String before = target.checkpoint().plan();
-        return plan.isTracked() && target.exists() && before != null && !before.equals(plan.fingerprint());
-    }
-
-    private String rowHash(String alias) {
-        return Match.hash(target.fields(plan.hashed()), alias);
+        return "(" + Match.differ(updatable())
+                + plan.hashColumn().map(hash -> " OR " + tracking.isStale(hash)).orElse("") + ")";
     }
 
     /** A row may be refused only because another has yet to free a unique value, so it gets turns while others move. */

@@ -14,4 +14,9 @@ interface Named {
     default String of(String alias) {
         return alias + "." + quoted();
     }
+
+    /** As {@link #of}, in the form in which equal values have equal bytes. */
+    default String compared(String alias) {
+        return of(alias);
+    }
 }

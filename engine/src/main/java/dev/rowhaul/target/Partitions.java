@@ -32,13 +32,20 @@ final class Partitions {
 
     static void check(TargetTable target, Relation relation) {
         Map<String, String> wanted = describe(target.plan());
-        boolean fits = target.isAdopted()
-                ? wanted.isEmpty() || relation.isPartitioned()
-                : wanted.equals(target.made().get(Made.Part.PARTITION)) && wanted.isEmpty() != relation.isPartitioned();
-        if (!fits) {
+        boolean fits =
+                wanted.equals(target.made().get(Made.Part.PARTITION)) && wanted.isEmpty() != relation.isPartitioned();
+        if (!fits && !target.isAdopted()) {
             throw Failure.blocked("`partition` differs from how the table was created. Set it back, or rename or drop"
                     + " the table so that the next run creates it anew.");
         }
+    }
+
+    /** Whether the plan asks for partitions of an adopted table that has none, and stays as it is. */
+    static boolean areIgnored(TargetTable target) {
+        return target.plan().partition() != null
+                && target.relation()
+                        .filter(relation -> !relation.isPartitioned())
+                        .isPresent();
     }
 
     /** What follows the columns in CREATE TABLE. */
@@ -54,7 +61,7 @@ final class Partitions {
     static void create(Stage stage) {
         TargetTable target = stage.table().target();
         TablePlan.Partition partition = target.plan().partition();
-        if (partition == null || stage.isUnused() || stage.kind() == Stage.Kind.KEYS) {
+        if (partition == null || areIgnored(target) || stage.isUnused() || stage.kind() == Stage.Kind.KEYS) {
             return;
         }
         Session session = stage.table().session();
@@ -91,7 +98,8 @@ final class Partitions {
         List<Partition> needed = new ArrayList<>(List.of(new Partition(Names.fit(table + "default"), "DEFAULT")));
         if (partition.by() == By.LIST) {
             String label = target.plan().label();
-            List<String> values = label != null && partition.column().name().equals(TablePlan.LABEL)
+            List<String> values = label != null
+                            && partition.column().name().equals(target.plan().labelColumn())
                     ? List.of(label)
                     : session.strings("SELECT value::text FROM (SELECT DISTINCT " + column + " AS value FROM "
                             + stage.sql() + " WHERE " + column + " IS NOT NULL) v");

@@ -43,6 +43,7 @@ public final class Promote {
     private final Session session;
     private final Run run;
     private final List<Receipt> receipts = new ArrayList<>();
+    private final Map<Delivery, Optional<String>> takeovers = new HashMap<>();
     private @Nullable Delivery current;
 
     /** @param deliveries of tables that one session holds */
@@ -89,6 +90,7 @@ public final class Promote {
             }
         }
         receipts.forEach(Receipt::report);
+        takeovers.forEach((one, text) -> text.ifPresent(one.table().tally()::note));
     }
 
     /** After a failed commit, the delivery that was to blame, if it was only one. */
@@ -233,6 +235,7 @@ public final class Promote {
         boolean rewritten = altered.stream().anyMatch(one -> new Reshape(one.table()).rewrote());
 
         Map<Delivery, Merge> merges = new HashMap<>();
+        turn.stream().filter(Delivery::isWhole).forEach(one -> takeovers.put(one, Takeover.describe(one.stage())));
         turn.forEach(one -> merges.put(one, new Merge(one.stage(), one.scope())));
         List<Delivery> childrenFirst = new ArrayList<>(turn);
         Collections.reverse(childrenFirst);

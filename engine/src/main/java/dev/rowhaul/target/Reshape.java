@@ -4,7 +4,6 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -39,9 +38,9 @@ final class Reshape {
         for (String column : shape.added()) {
             // The rows so far are this source's. A default gives them their label without writing them.
             statements.add(alter + "ADD " + shape.definition(column)
-                    + (column.equals(TablePlan.LABEL) && target.isGainingLabel()
-                            ? " DEFAULT " + Sql.literal(target.plan().label()) + "; " + alter
-                                    + "ALTER _source DROP DEFAULT"
+                    + (column.equals(target.plan().labelColumn()) && target.isGainingLabel()
+                            ? " DEFAULT " + Sql.literal(target.plan().label()) + "; " + alter + "ALTER "
+                                    + Sql.name(column) + " DROP DEFAULT"
                             : ""));
         }
         if (!shape.retyped().isEmpty()) {

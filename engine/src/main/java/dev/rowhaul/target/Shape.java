@@ -78,13 +78,14 @@ record Shape(
     private static Map<String, String> wanted(TablePlan plan, List<Field> fields) {
         Map<String, String> wanted = new LinkedHashMap<>();
         fields.forEach(field -> wanted.put(field.name(), field.type()));
-        if (plan.isTracked()) {
-            wanted.put(TablePlan.ROW_HASH, "text");
-            wanted.put(TablePlan.TIMESTAMP, "timestamp with time zone");
-            wanted.put(TablePlan.DELETED, "boolean" + FLAG);
-        }
-        if (plan.label() != null) {
-            wanted.put(TablePlan.LABEL, "text");
+        for (String name : plan.ownColumns()) {
+            wanted.put(
+                    name,
+                    switch (name) {
+                        case TablePlan.TIMESTAMP -> "timestamp with time zone";
+                        case TablePlan.DELETED -> "boolean" + FLAG;
+                        default -> "text";
+                    });
         }
         return wanted;
     }

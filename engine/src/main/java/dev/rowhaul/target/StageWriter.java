@@ -34,7 +34,7 @@ final class StageWriter {
     void write(RowBuffer rows) {
         notes.substitutions(session, form, rows);
         if (casts) {
-            session.execute("CREATE TABLE " + UNCAST + " ("
+            session.execute("CREATE TABLE IF NOT EXISTS " + UNCAST + " ("
                     + Sql.list(form, field -> field.quoted() + " " + field.copiedType())
                     + ") ON COMMIT DROP");
         }

@@ -9,6 +9,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
+import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Origin;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
@@ -113,6 +114,16 @@ public final class Target implements AutoCloseable {
     public Likeness compare(TablePair pair) {
         try (Session session = connector.session()) {
             return new PairLevels(session, pair).compare();
+        }
+    }
+
+    /** Lets {@code work} stage and compare a table's rows, without a lock, and leaves no trace of it. */
+    public <T> T rehearse(TablePlan plan, Tally tally, Function<Claimed, T> work) {
+        try (Session session = connector.session()) {
+            return session.rehearse(() -> {
+                StateSchema.migrate(session);
+                return work.apply(new Claimed(connector, session, reading, plan, tally, Claimed.Role.GUEST));
+            });
         }
     }
 

@@ -7,6 +7,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.SourceColumn;
 import dev.rowhaul.table.TablePlan;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,16 @@ public final class TargetTable {
 
     /** How the table's definition would change, in words. */
     public List<String> changes() {
-        return shape.describe();
+        List<String> changes = new ArrayList<>(shape.describe());
+        if (Partitions.areIgnored(this)) {
+            changes.add("ignores `partition`, as the adopted table is not partitioned");
+        }
+        return changes;
+    }
+
+    /** Whether the table is adopted, and this source's rows in it are still somebody else's work. */
+    public boolean awaitsTakeover() {
+        return adopted && stored.slice(plan.label()).isEmpty();
     }
 
     /** Why the checkpoint says nothing about the table's rows, if it does not. */
@@ -100,7 +110,7 @@ public final class TargetTable {
     /** Whether any of this source's rows are in the table, flagged ones aside. */
     public boolean hasRows(Session session) {
         boolean hasOwnColumns =
-                !shape.added().contains(TablePlan.LABEL) && !shape.added().contains(TablePlan.DELETED);
+                !shape.added().contains(plan.labelColumn()) && !shape.added().contains(TablePlan.DELETED);
         return relation != null
                 && session.holds("SELECT EXISTS (SELECT FROM " + sql() + " t WHERE "
                         + (hasOwnColumns ? live("t") : "true") + ")");
@@ -125,7 +135,7 @@ public final class TargetTable {
 
     /** Whether the table's one unlabelled source is now given a label. */
     boolean isGainingLabel() {
-        return plan.label() != null && relation != null && shape.added().contains(TablePlan.LABEL);
+        return plan.label() != null && relation != null && shape.added().contains(plan.labelColumn());
     }
 
     Optional<Relation> relation() {
@@ -175,7 +185,9 @@ public final class TargetTable {
 
     /** A condition: the row called {@code alias} is this source's. */
     String inSlice(String alias) {
-        return plan.label() == null ? "true" : alias + "._source = " + Sql.literal(plan.label());
+        return plan.label() == null
+                ? "true"
+                : alias + "." + Sql.name(plan.labelColumn()) + " = " + Sql.literal(plan.label());
     }
 
     /** A condition: the row is this source's and is not flagged. An adopted table's flag may be NULL. */

@@ -1,7 +1,9 @@
 package dev.rowhaul.api.yaml;
 
 import dev.rowhaul.run.Failure;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
@@ -114,6 +116,15 @@ public final class Value {
             case "h" -> Duration.ofHours(amount);
             default -> Duration.ofDays(amount);
         };
+    }
+
+    public ZoneId zone() {
+        try {
+            return ZoneId.of(text().strip().replaceFirst("^([+-])(?=\\d:)", "$10"))
+                    .normalized();
+        } catch (DateTimeException e) {
+            throw invalid("must be an offset such as +01:00, or a zone such as Europe/Prague.");
+        }
     }
 
     public <E extends Enum<E>> E choice(Class<E> type) {

@@ -91,7 +91,7 @@ public class JdbcDialect implements Dialect {
     @Override
     public String literal(SourceColumn column, String text) {
         return switch (Column.of(column).codec()) {
-            case SMALLINT, INTEGER, BIGINT, NUMERIC -> checked(column, text, NUMBER);
+            case SMALLINT, INTEGER, BIGINT, NUMERIC, DOUBLE -> checked(column, text, NUMBER);
             case DATE -> "DATE '" + checked(column, text, CALENDAR) + "'";
             case TIMESTAMP -> "TIMESTAMP '" + checked(column, text, CALENDAR) + "'";
             case TIMESTAMPTZ -> "TIMESTAMP '" + checked(column, text, CALENDAR) + "+00:00'";

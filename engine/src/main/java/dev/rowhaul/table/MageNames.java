@@ -1,0 +1,36 @@
+package dev.rowhaul.table;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+
+/** The rule of {@link Names#MAGE}. Its character classes are Python's. */
+final class MageNames {
+    private static final Set<String> RESERVED = reservedWords();
+
+    private MageNames() {}
+
+    static String of(String name) {
+        String clean = name.toLowerCase(Locale.ROOT)
+                .replaceAll("[\\p{IsWhite_Space}\\x1c-\\x1f]", "_")
+                .replaceAll("[^\\p{L}\\p{N}_]", "")
+                .replaceAll("_+", "_")
+                .replaceAll("^_|_$", "")
+                .replaceFirst("^(?=\\p{Nd})", "letter_");
+        return RESERVED.contains(clean.toUpperCase(Locale.ROOT)) ? "_" + clean : clean;
+    }
+
+    private static Set<String> reservedWords() {
+        try (InputStream in = MageNames.class.getResourceAsStream("mage-reserved-words.txt")) {
+            String text = new String(Objects.requireNonNull(in).readAllBytes(), UTF_8);
+            return Set.of(text.replaceAll("#.*", "").strip().split("\\s+"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
