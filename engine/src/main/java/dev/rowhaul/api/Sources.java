@@ -67,7 +67,7 @@ final class Sources {
     }
 
     /** A provider from outside wins over a built-in one, and plain JDBC reads what none of them takes. */
-    private static Source open(Endpoint endpoint, List<String> sessionSql) {
+    static Source open(Endpoint endpoint, List<String> sessionSql) {
         try {
             return ServiceLoader.load(SourceProvider.class, endpoint.classLoader()).stream()
                     .map(ServiceLoader.Provider::get)

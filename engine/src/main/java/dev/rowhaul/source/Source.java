@@ -10,6 +10,7 @@ import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -61,6 +62,11 @@ public interface Source extends AutoCloseable {
     /** Its change log, if it is a kind of database that can be followed. */
     default Optional<Log> log(Log.Settings settings) {
         return Optional.empty();
+    }
+
+    /** JSON Schema keywords that say more of a column than its canonical type does, and replace the usual ones. */
+    default Map<String, Object> jsonSchema(SourceColumn column) {
+        return Map.of();
     }
 
     /** Checks the rights and server settings that reading these tables needs. */

@@ -56,7 +56,7 @@ public enum Codec {
             case BIGINT -> String.valueOf(value.getLong());
             case REAL -> String.valueOf(value.getFloat());
             case DOUBLE -> String.valueOf(value.getDouble());
-            case NUMERIC -> NumericCodec.text(value);
+            case NUMERIC -> NumericCodec.text(bytes, offset);
             case TEXT -> new String(bytes, offset, length, StandardCharsets.UTF_8);
             case JSONB -> new String(bytes, offset + 1, length - 1, StandardCharsets.UTF_8);
             case BYTEA, OPAQUE -> "\\x" + HexFormat.of().formatHex(bytes, offset, offset + length);

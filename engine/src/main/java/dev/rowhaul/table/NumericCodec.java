@@ -1,7 +1,6 @@
 package dev.rowhaul.table;
 
 import java.math.BigDecimal;
-import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 
 /**
@@ -76,27 +75,53 @@ public final class NumericCodec {
         }
     }
 
-    static String text(ByteBuffer value) {
-        int digits = Short.toUnsignedInt(value.getShort());
-        int weight = value.getShort();
-        int sign = Short.toUnsignedInt(value.getShort());
-        int scale = value.getShort();
-        if (sign == NOT_A_NUMBER || sign == INFINITY || sign == MINUS_INFINITY) {
+    /** Whether the value at {@code at} is a number, and not NaN or an infinity. */
+    public static boolean isFinite(byte[] value, int at) {
+        return (word(value, at + 4) & NOT_A_NUMBER) != NOT_A_NUMBER;
+    }
+
+    /** The room that {@link #print} needs. */
+    public static int mostCharacters(byte[] value, int at) {
+        return 4 * Math.max(0, word(value, at + 2)) + word(value, at + 6) + 10;
+    }
+
+    /** Writes a finite value as a plain decimal in ASCII, and returns where that ends. */
+    public static int print(byte[] value, int at, byte[] out, int from) {
+        int digits = word(value, at) & 0xFFFF;
+        int weight = word(value, at + 2);
+        int scale = word(value, at + 6);
+        int to = from;
+        if (word(value, at + 4) == NEGATIVE) {
+            out[to++] = '-';
+        }
+        int first = to;
+        int end = Integer.MAX_VALUE;
+        for (int power = Math.max(weight, 0); to < end; power--) {
+            int index = weight - power;
+            int digit = index >= 0 && index < digits ? word(value, at + 8 + 2 * index) : 0;
+            for (int unit = 1000; unit > 0; unit /= 10) {
+                if (to > first || digit >= unit || (power == 0 && unit == 1)) {
+                    out[to++] = (byte) ('0' + digit / unit % 10);
+                }
+            }
+            if (power == 0) {
+                out[to] = '.';
+                end = scale == 0 ? to : ++to + scale;
+            }
+        }
+        return end;
+    }
+
+    static String text(byte[] value, int at) {
+        if (!isFinite(value, at)) {
+            int sign = word(value, at + 4) & 0xFFFF;
             return sign == NOT_A_NUMBER ? "NaN" : sign == INFINITY ? "Infinity" : "-Infinity";
         }
-        StringBuilder whole = new StringBuilder();
-        StringBuilder fraction = new StringBuilder();
-        for (int power = Math.max(weight, 0); power >= 0 || fraction.length() < scale; power--) {
-            int index = weight - power;
-            int digit = index >= 0 && index < digits ? value.getShort(value.position() + 2 * index) : 0;
-            (power >= 0 ? whole : fraction).append(String.valueOf(10_000 + digit), 1, 5);
-        }
-        int start = 0;
-        while (start < whole.length() - 1 && whole.charAt(start) == '0') {
-            start++;
-        }
-        return (sign == NEGATIVE ? "-" : "")
-                + whole.substring(start)
-                + (scale == 0 ? "" : "." + fraction.substring(0, scale));
+        byte[] ascii = new byte[mostCharacters(value, at)];
+        return new String(ascii, 0, print(value, at, ascii, 0), StandardCharsets.US_ASCII);
+    }
+
+    private static int word(byte[] value, int at) {
+        return (short) RowBuffer.SHORT.get(value, at);
     }
 }

@@ -62,6 +62,19 @@ public final class RowCursor {
         return (int) RowBuffer.INT.get(buffer.bytes(), starts[field]) < 0;
     }
 
+    /** Where a field's value starts. It ends at the next field's offset. */
+    public int valueOffset(int field) {
+        return starts[field] + 4;
+    }
+
+    public short getShort(int field) {
+        return (short) RowBuffer.SHORT.get(buffer.bytes(), starts[field] + 4);
+    }
+
+    public int getInt(int field) {
+        return (int) RowBuffer.INT.get(buffer.bytes(), starts[field] + 4);
+    }
+
     public long getLong(int field) {
         return (long) RowBuffer.LONG.get(buffer.bytes(), starts[field] + 4);
     }

@@ -18,6 +18,7 @@ import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -99,6 +100,11 @@ public final class MySqlSource implements Source {
     @Override
     public Optional<Log> log(Log.Settings settings) {
         return Optional.of(new Binlog(connector, characterSets, settings));
+    }
+
+    @Override
+    public Map<String, Object> jsonSchema(SourceColumn column) {
+        return Declaration.of(column).unsigned() ? Map.of("minimum", 0) : Map.of();
     }
 
     @Override

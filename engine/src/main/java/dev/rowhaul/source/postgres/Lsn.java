@@ -3,6 +3,7 @@ package dev.rowhaul.source.postgres;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.log.Position;
+import java.util.OptionalLong;
 import org.postgresql.replication.LogSequenceNumber;
 
 /** A place in the write-ahead log. A transaction is before it if its commit record starts before it. */
@@ -27,6 +28,11 @@ record Lsn(long value) implements Position {
     @Override
     public boolean covers(Position other) {
         return value >= ((Lsn) other).value;
+    }
+
+    @Override
+    public OptionalLong ordinal() {
+        return OptionalLong.of(value);
     }
 
     @Override
