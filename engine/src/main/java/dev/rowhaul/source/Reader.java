@@ -54,7 +54,12 @@ public final class Reader {
 
     /** As {@link #read}, in the source's order of the key. */
     public long readInOrder(TablePlan plan, List<Column> columns, Filter filter, RowSink sink) {
-        String query = select(columns) + conditions.from(plan, filter) + orderBy(plan, plan.key(), "");
+        return readInOrderOf(plan.key(), plan, columns, filter, sink);
+    }
+
+    /** As {@link #read}, in the source's order of some columns. */
+    public long readInOrderOf(List<Column> order, TablePlan plan, List<Column> columns, Filter filter, RowSink sink) {
+        String query = select(columns) + conditions.from(plan, filter) + orderBy(plan, order, "");
         return dialect.stream(session, query, columns, throttled(sink));
     }
 

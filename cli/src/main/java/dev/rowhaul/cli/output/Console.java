@@ -30,6 +30,11 @@ public final class Console {
         return Progress.start(this, live ? Optional.of(new Terminal(err)) : Optional.empty());
     }
 
+    /** As {@link #progress}, always in lines, for a job that shares the terminal with its own output. */
+    public Progress plainProgress() {
+        return options.quiet() ? Progress.quiet(this) : Progress.start(this, Optional.empty());
+    }
+
     /** Prints part of the summary ahead of the report. */
     public void narrate(List<String> lines) {
         if (!options.json() && !options.quiet()) {

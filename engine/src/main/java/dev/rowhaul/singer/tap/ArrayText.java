@@ -1,0 +1,124 @@
+package dev.rowhaul.singer.tap;
+
+import dev.rowhaul.singer.Json;
+import dev.rowhaul.table.ColumnType;
+import dev.rowhaul.table.RichType;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns PostgreSQL's text of an array, such as {@code {1,NULL,"a \"b\""}}, into a JSON array of these elements. */
+enum ArrayText {
+    INTEGER(List.of("integer")),
+    NUMBER(List.of("number")),
+    BOOLEAN(List.of("boolean")),
+    JSON(Property.ANY),
+    STRING(List.of("string"));
+
+    private final List<String> types;
+
+    ArrayText(List<String> types) {
+        this.types = types;
+    }
+
+    /** Null if it is no array, or one whose elements are not parted by commas. */
+    static @Nullable ArrayText of(ColumnType type, boolean decimalsAsStrings) {
+        String element;
+        if (type.rich() instanceof RichType.Named named && named.sql().endsWith("[]")) {
+            element = named.sql();
+        } else if (type.rich() instanceof RichType.ArrayOf array) {
+            element = array.element() instanceof RichType.Named named ? named.sql() : "";
+        } else {
+            return null;
+        }
+        return switch (element.replaceFirst("[(\\[].*", "")) {
+            case "box", "geometry", "geography" -> null;
+            case "smallint", "integer", "bigint" -> INTEGER;
+            case "numeric", "real", "double precision" -> decimalsAsStrings ? STRING : NUMBER;
+            case "boolean" -> BOOLEAN;
+            case "json", "jsonb" -> JSON;
+            default -> STRING;
+        };
+    }
+
+    Map<String, Object> items() {
+        return Json.object(
+                "type", Stream.concat(types.stream(), Stream.of("null")).toList());
+    }
+
+    @Nullable
+    String loss(byte[] text, int from, int to) {
+        for (int at = from; text[at] != '{'; at++) {
+            if (text[at] == '[' && (text[at + 1] != '1' || text[at + 2] != ':')) {
+                return "an array's lower bound, which `arrays_as_string` would keep";
+            }
+        }
+        for (int at = from; this == NUMBER && at < to; at++) {
+            if (text[at] == 'a' || text[at] == 'I') {
+                return "NaN or an infinity, which `use_singer_decimal` would keep";
+            }
+        }
+        return null;
+    }
+
+    void write(byte[] text, int from, int to, JsonOut out) {
+        int at = from;
+        while (text[at] != '{') {
+            at++;
+        }
+        while (at < to) {
+            byte first = text[at];
+            int end = at + 1;
+            if (first == '{' || first == '}' || first == ',') {
+                out.put(first == ',' ? ',' : first == '{' ? '[' : ']');
+            } else if (first == '"') {
+                while (text[end] != '"') {
+                    end += text[end] == '\\' ? 2 : 1;
+                }
+                element(text, at + 1, end++, out);
+            } else {
+                while (text[end] != ',' && text[end] != '}') {
+                    end++;
+                }
+                if (end - at == 4
+                        && first == 'N'
+                        && text[at + 1] == 'U'
+                        && text[at + 2] == 'L'
+                        && text[at + 3] == 'L') {
+                    out.ascii("null");
+                } else {
+                    element(text, at, end, out);
+                }
+            }
+            at = end;
+        }
+    }
+
+    private void element(byte[] text, int from, int to, JsonOut out) {
+        if (this == BOOLEAN) {
+            out.ascii(text[from] == 't' ? "true" : "false");
+        } else if (this == NUMBER && text[to - 1] > '9') {
+            out.ascii("null");
+        } else {
+            out.ascii(this == STRING ? "\"" : "");
+            int plain = from;
+            for (int at = from; at < to; at++) {
+                if (text[at] == '\\') {
+                    piece(text, plain, at, out);
+                    plain = ++at;
+                }
+            }
+            piece(text, plain, to, out);
+            out.ascii(this == STRING ? "\"" : "");
+        }
+    }
+
+    private void piece(byte[] text, int from, int to, JsonOut out) {
+        if (this == STRING) {
+            out.escaped(text, from, to);
+        } else {
+            out.document(text, from, to);
+        }
+    }
+}

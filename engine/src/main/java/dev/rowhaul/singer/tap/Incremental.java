@@ -1,0 +1,214 @@
+package dev.rowhaul.singer.tap;
+
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.singer.Json;
+import dev.rowhaul.singer.JsonValue;
+import dev.rowhaul.source.Filter;
+import dev.rowhaul.source.Snapshot;
+import dev.rowhaul.table.Codec;
+import dev.rowhaul.table.Column;
+import dev.rowhaul.table.RowBuffer;
+import dev.rowhaul.table.RowCursor;
+import dev.rowhaul.table.SourceColumn;
+import dev.rowhaul.table.TablePlan;
+import java.io.ByteArrayOutputStream;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** Sends the rows whose replication key is at least the bookmark, or NULL, in the key's order. */
+final class Incremental {
+    private static final int RECORDS_PER_STATE = 10_000;
+    private static final int MOST_DIGITS = 1000;
+    private static final ZoneOffset FIRST_ZONE = ZoneOffset.ofHours(14);
+    private static final LocalDateTime EARLIEST = LocalDateTime.of(1, 1, 1, 0, 0);
+    private static final DateTimeFormatter TIMESTAMP =
+            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+    private final Job job;
+    private final Stream stream;
+    private final Column column;
+    private final Codec codec;
+    private final int field;
+    /** A time after this moves no bookmark, or one mistyped year would hide every change until then. */
+    private final long now;
+
+    /** One row, of the highest value that has been written. */
+    private final RowBuffer mark = new RowBuffer(1 << 10);
+
+    private final ByteArrayOutputStream markText = new ByteArrayOutputStream();
+    private final JsonOut markOut = new JsonOut(markText);
+    private long markedAt;
+
+    private Incremental(Job job, Stream stream) {
+        this.job = job;
+        this.stream = stream;
+        Optional<SourceColumn> named = Optional.ofNullable(stream.choice().cursor())
+                .flatMap(stream.plan().from()::column);
+        column = stream.plan().columns().stream()
+                .filter(one -> named.equals(Optional.of(one.source())) && isValidKey(one))
+                .findFirst()
+                .orElseThrow(() -> Failure.config("INCREMENTAL needs a replication key that the source can compare. "
+                        + (validKeys(stream).isEmpty()
+                                ? "This table has none, so use another method."
+                                : "Set replication-key to one of " + String.join(", ", validKeys(stream)) + ".")));
+        codec = column.codec();
+        field = stream.plan().columns().indexOf(column);
+        // A time without a zone is surely ahead only if it is so in every zone.
+        now = ChronoUnit.MICROS.between(
+                LocalDate.ofEpochDay(Times.EPOCH_DAY).atStartOfDay(),
+                LocalDateTime.now(codec == Codec.TIMESTAMPTZ ? ZoneOffset.UTC : FIRST_ZONE));
+    }
+
+    static List<String> validKeys(Stream stream) {
+        return stream.plan().columns().stream()
+                .filter(Incremental::isValidKey)
+                .map(column -> column.source().name())
+                .toList();
+    }
+
+    static void send(Job job, Stream planned) {
+        Map.Entry<Stream, Snapshot> opened = FullTable.snapshot(job, planned);
+        try (Snapshot snapshot = opened.getValue()) {
+            new Incremental(job, opened.getKey()).send(snapshot);
+        }
+    }
+
+    private static boolean isValidKey(Column column) {
+        Codec codec = column.codec();
+        return column.source().comparable()
+                && column.type().rich() == null
+                && (codec.isInteger()
+                        || codec.isPointInTime()
+                        || List.of(Codec.NUMERIC, Codec.TEXT, Codec.UUID).contains(codec));
+    }
+
+    private void send(Snapshot snapshot) {
+        TablePlan plan = stream.plan();
+        Filter filter = start().<Filter>map(from -> new Filter.Since(List.of(column.source()), List.of(from)))
+                .orElse(Filter.NONE);
+        try (Records records = new Records(job, stream, null, job.options().batches(), OptionalLong.empty())) {
+            Relay.run(
+                    sink -> snapshot.reader().readInOrderOf(List.of(column), plan, plan.columns(), filter, sink),
+                    row -> {
+                        records.write(row);
+                        if (isMark(row)) {
+                            mark.clear();
+                            mark.startRow(1);
+                            mark.putFields(row, field, field + 1);
+                        }
+                        if (records.count() - markedAt >= RECORDS_PER_STATE && records.isAllSent()) {
+                            markedAt = records.count();
+                            checkpoint();
+                        }
+                    });
+            records.finish();
+        }
+        checkpoint();
+    }
+
+    private boolean isMark(RowCursor row) {
+        if (row.isNull(field)) {
+            return false;
+        } else if (codec.isPointInTime()) {
+            long day = codec == Codec.DATE ? row.getInt(field) : Times.dayOf(row.getLong(field));
+            return Times.isOrdinary(day)
+                    && (codec == Codec.DATE ? day * Times.MICROS_PER_DAY : row.getLong(field)) <= now;
+        }
+        return stream.properties().get(field).isFinite(row, field)
+                && (row.substitutions().isEmpty()
+                        || row.substitutions().stream().noneMatch(made -> made.column() == field));
+    }
+
+    private void checkpoint() {
+        RowCursor highest = mark.cursor();
+        if (highest.next()) {
+            markText.reset();
+            stream.properties().get(field).write(highest, 0, markOut);
+            markOut.flush();
+            Object value = JsonValue.parse("a bookmark", markText.toString(StandardCharsets.UTF_8))
+                    .plain();
+            job.messages()
+                    .bookmark(
+                            stream.id(),
+                            Json.object("replication_key", column.source().name(), "replication_key_value", value));
+        }
+        job.messages().checkpoint();
+    }
+
+    /** The lowest value to read, as canonical text. A bookmark of another column counts for nothing. */
+    private Optional<String> start() {
+        JsonValue bookmark = job.messages().handedIn(stream.id());
+        Optional<JsonValue> given = job.options().of(stream.id(), Options.OVERLAP);
+        if (given.isPresent() && (codec == Codec.TEXT || codec == Codec.UUID)) {
+            throw given.get().invalid("needs a replication key that is a number or a time. Remove it.");
+        }
+        long overlap = given.map(one -> one.number(0, Integer.MAX_VALUE)).orElse(0L);
+        return bookmark.get("replication_key_value")
+                .filter(any -> bookmark.text("replication_key")
+                        .map(column.source().name()::equals)
+                        .orElse(true))
+                .map(value -> canonical(value, overlap))
+                .or(() -> Optional.ofNullable(job.options().startDate())
+                        .filter(any -> codec.isPointInTime())
+                        .map(value -> canonical(value, 0)));
+    }
+
+    private String canonical(JsonValue value, long overlap) {
+        try {
+            if (codec.isPointInTime()) {
+                LocalDateTime time = utc(value.text().strip()).minusSeconds(overlap);
+                LocalDateTime start = time.isBefore(EARLIEST) ? EARLIEST : time;
+                return codec == Codec.DATE
+                        ? start.toLocalDate().toString()
+                        : TIMESTAMP.format(start) + (codec == Codec.TIMESTAMPTZ ? "+00" : "");
+            } else if (codec == Codec.TEXT) {
+                return value.text();
+            } else if (codec == Codec.UUID) {
+                return java.util.UUID.fromString(value.text()).toString();
+            }
+            BigDecimal number = new BigDecimal(value.text().strip());
+            if (Math.abs((long) number.scale()) <= MOST_DIGITS) {
+                BigDecimal start = number.subtract(BigDecimal.valueOf(overlap));
+                return codec.isInteger() ? Long.toString(start.max(lowest()).longValueExact()) : start.toPlainString();
+            }
+        } catch (DateTimeException | IllegalArgumentException | ArithmeticException e) {
+            // The same advice serves.
+        }
+        throw value.invalid("is no value of the column " + column.source().name() + ", of the type "
+                + column.source().declaration() + ". Correct it, or remove it to read every row.");
+    }
+
+    private BigDecimal lowest() {
+        return BigDecimal.valueOf(
+                codec == Codec.SMALLINT
+                        ? Short.MIN_VALUE
+                        : codec == Codec.INTEGER ? Integer.MIN_VALUE : Long.MIN_VALUE);
+    }
+
+    private static LocalDateTime utc(String text) {
+        TemporalAccessor time = DateTimeFormatter.ISO_DATE_TIME.parseBest(
+                text.length() == 10
+                        ? text + "T00:00"
+                        : text.replace(' ', 'T')
+                                .replaceFirst("(:\\d\\d(?:\\.\\d+)?[+-]\\d\\d)(\\d\\d)?$", "$1:$2")
+                                .replaceFirst(":$", ":00"),
+                OffsetDateTime::from,
+                LocalDateTime::from);
+        return time instanceof OffsetDateTime zoned
+                ? zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
+                : (LocalDateTime) time;
+    }
+}

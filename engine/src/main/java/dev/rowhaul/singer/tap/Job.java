@@ -1,0 +1,41 @@
+package dev.rowhaul.singer.tap;
+
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Run;
+import dev.rowhaul.source.Source;
+import dev.rowhaul.transfer.Retry;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
+
+/**
+ * What the parts of one run share.
+ *
+ * @param failures by stream
+ */
+record Job(Source source, Tables tables, Options options, Messages messages, Run run, Map<String, Failure> failures) {
+    /** A stream's fault is that stream's alone, and the others go on. */
+    void attempt(String id, Runnable work) {
+        try {
+            work.run();
+        } catch (Failure e) {
+            run.checkCancelled();
+            failures.put(id, e);
+        }
+    }
+
+    /** Opens something for a stream. After a passing fault the table is described anew, as it may have been altered. */
+    <T> Map.Entry<Stream, T> open(Stream planned, Function<Stream, T> opener) {
+        AtomicBoolean again = new AtomicBoolean();
+        return Retry.call(run, planned.id(), () -> {
+            Stream stream = again.getAndSet(true) ? replan(planned) : planned;
+            return Map.entry(stream, opener.apply(stream));
+        });
+    }
+
+    Stream replan(Stream stream) {
+        tables.describe(List.of(stream.choice()));
+        return tables.stream(stream.choice());
+    }
+}
