@@ -118,8 +118,12 @@ abstract class JobCommand extends Subcommand {
         return new Report().put("tables", List.of());
     }
 
+    Config read(Path path) {
+        return ConfigFile.read(path, target);
+    }
+
     @Override
-    final Report run(Console console, Cancellation cancellation) {
+    Report run(Console console, Cancellation cancellation) {
         Budget budget = new Budget(jobs, memory);
         Config given = config();
         Config config = new Config(
@@ -144,7 +148,7 @@ abstract class JobCommand extends Subcommand {
                 throw Failure.config("there is no " + DEFAULT_FILE + " here. Give a source URL and a target URL, name a"
                         + " file with --config, or write one with `rowhaul init`.");
             }
-            return ConfigFile.read(Path.of(Objects.requireNonNullElse(file, DEFAULT_FILE)), target);
+            return read(Path.of(Objects.requireNonNullElse(file, DEFAULT_FILE)));
         } else if (targetUrl == null) {
             throw Failure.config("give two URLs, the source's and then the target's, or name a file with --config.");
         } else if (file != null || target != null) {

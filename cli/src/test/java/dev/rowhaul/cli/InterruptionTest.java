@@ -90,6 +90,22 @@ class InterruptionTest {
         assertThat(target.value(CONTENT)).isEqualTo(NEW);
     }
 
+    @Test
+    void aKilledRunIsInterruptedEvenIfAnotherWasBlockedMeanwhile() {
+        String[] arguments = {"sync", source.readerUrl(), target.ownerUrl(), "--schema=shop", "--json"};
+        Program.inThisJvm(arguments).exited(5);
+        stuck.close();
+
+        Await.until(
+                "status shows the interruption",
+                () -> Program.inThisJvm("status", source.readerUrl(), target.ownerUrl(), "--json")
+                        .values("status")
+                        .equals(List.of("interrupted")));
+        Program.inThisJvm(arguments).exited(0);
+        assertThat(target.rows("SELECT status FROM _rowhaul.runs ORDER BY id"))
+                .containsExactly("ok", "blocked", "interrupted", "ok");
+    }
+
     private void convergesWithoutLeftovers() {
         proxy.resume();
         reload().await().exited(0);

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ public final class ConfigFile {
     private static final long MOST_ROWS_PER_SECOND = 1_000_000_000;
 
     private static final long HIGHEST_SERVER_ID = 0xFFFF_FFFFL;
-    private static final List<String> FILE_KEYS = List.of("target", "targets", "sources");
+    private static final List<String> FILE_KEYS = List.of("target", "targets", "sources", "serve");
     private static final List<String> TARGET_KEYS = List.of("url", "password", "ssh", "schema");
     private static final List<String> SOURCE_KEYS = List.of(
             "url",
@@ -40,6 +41,7 @@ public final class ConfigFile {
             "moved_from",
             "publication",
             "server_id",
+            "schedule",
             "defaults",
             "tables");
 
@@ -55,7 +57,18 @@ public final class ConfigFile {
     }
 
     static Config read(Path file, @Nullable String targetName, Map<String, String> environment) {
-        Fields top = Document.read(file, environment).fields(FILE_KEYS);
+        return read(Document.read(file, environment).fields(FILE_KEYS), file, targetName);
+    }
+
+    /** As {@link #read}, and hands on the settings that only {@code serve} needs. */
+    public static Config readToServe(Path file, @Nullable String targetName, Consumer<ServeConfig> settings) {
+        Fields top = Document.read(file, System.getenv()).fields(FILE_KEYS);
+        Config config = read(top, file, targetName);
+        settings.accept(ServeConfig.read(top));
+        return config;
+    }
+
+    private static Config read(Fields top, Path file, @Nullable String targetName) {
         TargetConfig target = target(chosenTarget(top, targetName), file);
         Value listed = top.require("sources");
         List<SourceConfig> sources = new ArrayList<>();

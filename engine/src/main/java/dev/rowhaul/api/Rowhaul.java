@@ -59,6 +59,13 @@ public final class Rowhaul implements AutoCloseable {
                         .through(config.target().ssh());
     }
 
+    private Rowhaul(Rowhaul first, Consumer<Event> listener) {
+        this.config = first.config;
+        this.run = new Run(first.run.budget(), listener);
+        this.embedded = null;
+        this.endpoint = first.endpoint;
+    }
+
     public static Rowhaul open(Config config) {
         return open(config, Budget.defaults(), event -> {});
     }
@@ -66,6 +73,23 @@ public final class Rowhaul implements AutoCloseable {
     /** @param listener gets one event at a time, on the jobs' threads */
     public static Rowhaul open(Config config, Budget budget, Consumer<Event> listener) {
         return new Rowhaul(config, new Run(budget, listener));
+    }
+
+    /** Another on the same target, whose jobs report, stop and are cancelled on their own. It lasts as long as this one. */
+    public Rowhaul beside(Consumer<Event> listener) {
+        return new Rowhaul(this, listener);
+    }
+
+    /** The target's state, for a caller that outlives its jobs. The caller closes it. */
+    public Target target() {
+        return new Target(endpoint);
+    }
+
+    /** The names of the selected sources. */
+    public List<String> sources(Selection selection) {
+        return Sources.selected(config, selection).stream()
+                .map(SourceConfig::name)
+                .toList();
     }
 
     /** Makes the target match. */

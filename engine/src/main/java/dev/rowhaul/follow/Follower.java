@@ -307,7 +307,7 @@ final class Follower implements AutoCloseable {
     /** Enters a load in the history, which is also the answer to a run that asked for it. */
     private void report(Followed table, @Nullable Failure failure) {
         Claimed claimed = table.claimed;
-        watch.target().record((claimed == null ? table.total : claimed.tally()).result(failure));
+        watch.target().record((claimed == null ? table.total : claimed.tally()).result(failure), table.source);
         if (table.request != null) {
             streams.answered(table.slice, table.request);
             table.request = null;

@@ -38,6 +38,12 @@ final class Watch {
     private Duration pause = Duration.ZERO;
     private @Nullable Position goal;
     private boolean started;
+    private Set<TableName> listed = Set.of();
+
+    /** Whether the history may say that the whole source is failing, as an earlier follower can have left it. */
+    private boolean mayShowFailure = true;
+
+    private boolean outageRecorded;
 
     Watch(Follow job, Feed feed) {
         this.job = job;
@@ -75,6 +81,11 @@ final class Watch {
         if (pause.isZero()) {
             run().emit(new Event.Notice(feed.name(), "trying again after: " + failure.getMessage()));
         }
+        if (!outageRecorded && outage.isOver(run().budget().patience())) {
+            outageRecorded = true;
+            mayShowFailure = true;
+            job.record(new Tally(run(), feed.name(), "*").result(failure));
+        }
         pause = pause.isZero() ? FIRST_PAUSE : pause.multipliedBy(2);
         pause = pause.compareTo(LONGEST_PAUSE) < 0 ? pause : LONGEST_PAUSE;
         for (Interval waited = new Interval(); !waited.isOver(pause) && !isStopping(); ) {
@@ -84,6 +95,11 @@ final class Watch {
 
     void progressed() {
         pause = Duration.ZERO;
+        outageRecorded = false;
+        if (mayShowFailure) {
+            target().recordRecovery(feed.name());
+            mayShowFailure = false;
+        }
     }
 
     /** The source's tables as they are now. A source that has none left is no fault while it is being followed. */
@@ -94,6 +110,10 @@ final class Watch {
         if (failure != null
                 && (failure.retryable() || !started || !feed.tables().isEmpty())) {
             throw failure;
+        }
+        if (failure == null && !listed.equals(feed.tables())) {
+            roster.forgetDropped();
+            listed = feed.tables();
         }
         return roster;
     }

@@ -6,6 +6,7 @@ import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.source.Snapshot;
+import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.Handoff;
 import dev.rowhaul.target.Stage;
 import dev.rowhaul.target.Streams;
@@ -53,13 +54,15 @@ public final class Sync {
     /** The target must be {@linkplain Target#open open}. */
     public List<TableResult> run() {
         boolean atomic = options.contains(SyncOption.ATOMIC);
+        roster.forgetDropped();
         List<Task> tasks = tasks();
-        roster.unreachable().forEach((feed, failure) -> finish(new Tally(run, feed.name(), EVERY_TABLE), failure));
+        roster.unreachable()
+                .forEach((feed, failure) -> finish(new Tally(run, feed.name(), EVERY_TABLE), null, failure));
         roster.vanished().forEach((copy, feed) -> {
             Tally tally = new Tally(run, feed.name(), copy.table().toString());
             tally.strategy("none", VANISHED);
             tally.note(VANISHED);
-            finish(tally, null);
+            finish(tally, copy.from(), null);
         });
         Map<Task, Handoff> followed = atomic ? Map.of() : Roster.followed(tasks, target);
         Streams.Request request = options.contains(SyncOption.FULL) ? Streams.Request.RELOAD : Streams.Request.RESYNC;
@@ -67,7 +70,7 @@ public final class Sync {
         tasks = tasks.stream().filter(task -> !followed.containsKey(task)).toList();
         if (atomic && !roster.unreachable().isEmpty()) {
             Failure why = Failure.source("left as it was, because another source of the same atomic run failed.");
-            tasks.forEach(task -> finish(task.tally(), why));
+            tasks.forEach(task -> finish(task.tally(), task.from(), why));
         } else if (!tasks.isEmpty()) {
             new Scheduler(run).run(atomic ? List.of(tasks) : Scheduler.groups(tasks, target), this::sync);
         }
@@ -104,7 +107,7 @@ public final class Sync {
         Map<Task, Failure> failed = new Attempts(
                         target, run, jobs, transfer -> new Strategies(transfer).read(full), delivery -> true)
                 .run(group, options.contains(SyncOption.ATOMIC));
-        group.forEach(task -> finish(task.tally(), failed.get(task)));
+        group.forEach(task -> finish(task.tally(), task.from(), failed.get(task)));
     }
 
     private Preview preview(Task task) {
@@ -174,11 +177,11 @@ public final class Sync {
                 .toList();
     }
 
-    private void finish(Tally tally, @Nullable Failure failure) {
+    private void finish(Tally tally, @Nullable TableName from, @Nullable Failure failure) {
         TableResult result = tally.finish(failure);
         results.add(result);
         try {
-            target.record(result);
+            target.record(result, from);
         } catch (Failure e) {
             run.emit(new Event.Notice(result.table(), "this run is missing from the history: " + e.getMessage()));
         }

@@ -184,8 +184,12 @@ public final class Claimed {
         }
     }
 
-    /** Stores the new checkpoint, in the transaction that commits its rows. */
-    void record(Checkpoint checkpoint, Made made) {
+    /**
+     * Stores the new checkpoint, in the transaction that commits its rows.
+     *
+     * @param changed whether what reads the table would now see a difference
+     */
+    void record(Checkpoint checkpoint, Made made, boolean changed) {
         TablePlan plan = plan();
         Origin origin = plan.origin();
         if (target.isReplaced() && plan.label() != null) {
@@ -200,7 +204,7 @@ public final class Claimed {
                 , adopted = ?, made = jsonb_object(?::text[], ?::text[])
                   FROM pg_class c WHERE c.oid = to_regclass(?) AND id = ?)
                 UPDATE _rowhaul.slices SET busy = false, staged_plan = NULL, standing = CASE WHEN ? THEN standing END,
-                  detached_at = NULL, source = ?, address = ?, server = ?, database = ?,
+                  detached_at = NULL, changes = changes + ?, source = ?, address = ?, server = ?, database = ?,
                   source_schema = ?, source_table = ?, plan = ?, row_count = ?, mark = ?, reconciled_at = ?::timestamptz
                 WHERE id = ? AND epoch = ?
                 """,
@@ -210,6 +214,7 @@ public final class Claimed {
                 Sql.name(plan.target()),
                 tableId,
                 role == Role.FOLLOWER,
+                changed ? 1 : 0,
                 plan.source(),
                 origin.address(),
                 origin.server(),
@@ -255,7 +260,7 @@ public final class Claimed {
     private Row raiseEpoch(TablePlan plan) {
         return session.first(
                         """
-                        WITH given AS (SELECT ?::text AS s, ?::text AS t, ?::text AS l, ?::text AS source),
+                        WITH given AS (SELECT ?::text AS s, ?::text AS t, ?::text AS l, ?::text AS source, ?::text AS fs, ?::text AS ft),
                         known AS (SELECT id FROM _rowhaul.tables, given WHERE (schema_name, table_name) = (s, t)),
                         added AS (INSERT INTO _rowhaul.tables (schema_name, table_name)
                                   SELECT s, t FROM given WHERE NOT EXISTS (SELECT FROM known) RETURNING id),
@@ -264,8 +269,8 @@ public final class Claimed {
                         raised AS (UPDATE _rowhaul.slices SET epoch = slices.epoch + 1, claimed_at = now(), busy = true
                                    FROM before WHERE slices.id = before.id
                                    RETURNING slices.table_id, slices.id, slices.epoch, before.busy, before.staged_plan),
-                        begun AS (INSERT INTO _rowhaul.slices (table_id, label, source, epoch, claimed_at, busy)
-                                  SELECT id, l, source, 1, now(), true FROM one, given WHERE NOT EXISTS (SELECT FROM before)
+                        begun AS (INSERT INTO _rowhaul.slices (table_id, label, source, source_schema, source_table, epoch, claimed_at, busy)
+                                  SELECT id, l, source, fs, ft, 1, now(), true FROM one, given WHERE NOT EXISTS (SELECT FROM before)
                                   RETURNING table_id, id, epoch, false, staged_plan)
                         TABLE raised UNION ALL TABLE begun
                         """,
@@ -273,7 +278,9 @@ public final class Claimed {
                         plan.target().schema(),
                         plan.target().name(),
                         Objects.requireNonNullElse(plan.label(), ""),
-                        plan.source())
+                        plan.source(),
+                        plan.from().name().schema(),
+                        plan.from().name().name())
                 .orElseThrow();
     }
 

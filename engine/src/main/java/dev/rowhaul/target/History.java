@@ -14,22 +14,53 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The runs in {@code _rowhaul.runs}, and each table's status from them. */
 final class History {
     private static final String INTERRUPTED = "the run was interrupted, and the table is as it was. Run it again.";
 
+    /** Of a table's successes, and of its other runs, so that neither kind crowds out the other. */
+    private static final int KEPT = 200;
+
+    /** Each table's last run and last success. It hops through the index from table to table, past their older runs. */
+    private static final String LATEST = """
+            WITH RECURSIVE known AS (
+              (SELECT source, table_name FROM _rowhaul.runs ORDER BY 1, 2 LIMIT 1)
+              UNION ALL
+              SELECT hop.* FROM known, LATERAL (
+                SELECT source, table_name FROM _rowhaul.runs r
+                WHERE (r.source, r.table_name) > (known.source, known.table_name) ORDER BY 1, 2 LIMIT 1) hop),
+            latest AS (
+              SELECT run.* FROM known, LATERAL (
+                SELECT r.*, max(finished_at - seconds * interval '1s') FILTER (WHERE succeeded) OVER () AS success
+                FROM (VALUES (true), (false)) kinds (kind), LATERAL (
+                  SELECT * FROM _rowhaul.runs WHERE (source, table_name, succeeded) = (known.source, known.table_name, kind)
+                  ORDER BY id DESC LIMIT 1) r
+                ORDER BY id DESC LIMIT 1) run)
+            """;
+
     private History() {}
 
-    static void record(Session session, TableResult result) {
+    /** @param from the source table, if the result has one */
+    static void record(Session session, TableResult result, @Nullable TableName from) {
         session.execute(
                 """
-                INSERT INTO _rowhaul.runs (source, table_name, seconds, strategy, reason, status, rows_read, inserted,
-                  updated, deleted, substituted, set_aside, fault, error) VALUES (?, ?,  ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-                """,
+                WITH given AS (SELECT ?::text AS s, ?::text AS t, ?::boolean AS kind),
+                pruned AS (DELETE FROM _rowhaul.runs USING given WHERE (source, table_name, succeeded) = (s, t, kind) AND id <= (
+                  SELECT id FROM _rowhaul.runs WHERE (source, table_name, succeeded) = (s, t, kind) ORDER BY id DESC OFFSET %d LIMIT 1))
+                INSERT INTO _rowhaul.runs (source, table_name, succeeded, source_name, seconds, strategy, reason, status,
+                  rows_read, inserted, updated, deleted, substituted, set_aside, fault, error, row_count)
+                SELECT s, t, kind, ?::text[], ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (
+                  SELECT sum(row_count) FROM _rowhaul.tables one JOIN _rowhaul.slices ON one.id = table_id
+                  WHERE schema_name || '.' || table_name = t AND source = s AND address IS NOT NULL)
+                FROM given
+                """.formatted(KEPT - 1),
                 result.source(),
                 result.table(),
+                result.failure() == null && !result.strategy().equals("none"),
+                from == null ? null : new String[] {from.schema(), from.name()},
                 result.seconds(),
                 result.strategy(),
                 result.reason(),
@@ -44,16 +75,52 @@ final class History {
                 result.failure() == null ? null : result.failure().getMessage());
     }
 
-    /** Unless the run that died lived long enough to record its own failure. */
+    /** Unless the run that died lived long enough to record its own failure. A blocked run was another one. */
     static void recordInterrupted(Session session, long slice, TableName table) {
         session.execute("""
                 WITH died AS (UPDATE _rowhaul.slices SET busy = false WHERE id = ? AND busy RETURNING *)
-                INSERT INTO _rowhaul.runs (source, table_name, finished_at, seconds, strategy, status, rows_read,
-                  inserted, updated, deleted, substituted, set_aside, error)
-                SELECT source, name, claimed_at, 0, 'none', 'interrupted', 0, 0, 0, 0, 0, 0, ?
+                INSERT INTO _rowhaul.runs (source, table_name, source_name, succeeded, finished_at, seconds, strategy, status,
+                  rows_read, inserted, updated, deleted, substituted, set_aside, error)
+                SELECT source, name, ARRAY[source_schema, source_table], false, claimed_at, 0, 'none', 'interrupted',
+                  0, 0, 0, 0, 0, 0, ?
                 FROM died, (SELECT ?::text) given (name) WHERE standing IS NULL AND NOT EXISTS (
-                  SELECT FROM _rowhaul.runs r WHERE (r.source, table_name) = (died.source, name) AND finished_at > claimed_at)
+                  SELECT FROM _rowhaul.runs r WHERE (r.source, table_name) = (died.source, name)
+                    AND finished_at > claimed_at AND status <> 'blocked')
                 """, slice, INTERRUPTED, table.toString());
+    }
+
+    /** Ends the failure of a whole source, for a follower: it can be back at work without any table's run to show it. */
+    static void recordRecovery(Session session, String source) {
+        session.execute("""
+                INSERT INTO _rowhaul.runs (source, table_name, succeeded, seconds, strategy, status, rows_read, inserted,
+                  updated, deleted, substituted, set_aside)
+                SELECT source, '*', false, 0, 'none', 'ok', 0, 0, 0, 0, 0, 0
+                FROM (SELECT * FROM _rowhaul.runs WHERE source = ? AND table_name = '*' ORDER BY id DESC LIMIT 1) last
+                WHERE status <> 'ok'
+                """, source);
+    }
+
+    /** Forgets the failures of tables that never loaded, and that no run will try again. */
+    static void forgetUnloaded(Session session, String source, Predicate<TableName> isGone) {
+        String[] names = session
+                .query(
+                        LATEST + """
+                        SELECT table_name, source_name[1], source_name[2] FROM latest
+                        WHERE source = ? AND success IS NULL AND source_name[2] IS NOT NULL AND NOT EXISTS (
+                          SELECT FROM _rowhaul.tables t JOIN _rowhaul.slices s ON t.id = table_id
+                          WHERE schema_name || '.' || t.table_name = latest.table_name AND s.source = latest.source
+                            AND address IS NOT NULL)
+                        """,
+                        row -> Map.entry(row.getString(1), new TableName(row.getString(2), row.getString(3))),
+                        source)
+                .stream()
+                .filter(one -> isGone.test(one.getValue()))
+                .map(Map.Entry::getKey)
+                .toArray(String[]::new);
+        if (names.length > 0) {
+            session.execute(
+                    "DELETE FROM _rowhaul.runs WHERE source = ? AND table_name = ANY (?::text[])", source, names);
+        }
     }
 
     /** Enters a table's last run in a tally, and returns its failure. */
@@ -78,19 +145,15 @@ final class History {
     /** A source that failed as a whole has a row called {@code *} until one of its tables runs again. */
     static List<TableStatus> status(Session session) {
         Map<List<String>, TableStatus> found = new LinkedHashMap<>();
-        session.query("""
-                        WITH latest AS (
-                          SELECT max(id) AS id, max(finished_at - seconds * interval '1s')
-                            FILTER (WHERE status = 'ok' AND strategy <> 'none') AS succeeded
-                          FROM _rowhaul.runs GROUP BY source, table_name),
-                        copied AS (
+        session.query(LATEST + """
+                        , copied AS (
                           SELECT source, schema_name || '.' || table_name AS table_name, sum(row_count) AS row_count
                           FROM _rowhaul.slices JOIN _rowhaul.tables t ON t.id = table_id
                           WHERE address IS NOT NULL GROUP BY 1, 2)
-                        SELECT source, table_name, strategy, status, finished_at, seconds, row_count, succeeded,
+                        SELECT source, table_name, strategy, status, finished_at, seconds, copied.row_count, success,
                           coalesce(error, CASE strategy WHEN 'none' THEN reason END)
-                        FROM latest JOIN _rowhaul.runs r USING (id) LEFT JOIN copied USING (source, table_name)
-                        WHERE table_name <> '*' OR id = (SELECT max(id) FROM _rowhaul.runs WHERE source = r.source)
+                        FROM latest r LEFT JOIN copied USING (source, table_name)
+                        WHERE table_name <> '*' OR status <> 'ok' AND id = (SELECT max(id) FROM latest WHERE source = r.source)
                         """, row -> {
                     OffsetDateTime succeeded = row.getObject(8, OffsetDateTime.class);
                     return new TableStatus(
@@ -111,7 +174,10 @@ final class History {
             TableStatus last = found.get(key);
             boolean running =
                     Locks.holder(session, Locks.key(busy.table(), busy.label())).isPresent();
-            if (running || last == null || last.lastRun().isBefore(busy.since())) {
+            if (running
+                    || last == null
+                    || last.lastRun().isBefore(busy.since())
+                    || last.status().equals("blocked")) {
                 found.put(
                         key,
                         new TableStatus(
@@ -189,7 +255,7 @@ final class History {
     private static List<Busy> busy(Session session) {
         return session.query(
                 "SELECT source, schema_name, table_name, nullif(label, ''), claimed_at"
-                        + " FROM _rowhaul.slices JOIN _rowhaul.tables t ON t.id = table_id WHERE busy",
+                        + " FROM _rowhaul.slices JOIN _rowhaul.tables t ON t.id = table_id WHERE busy AND standing IS NULL",
                 row -> new Busy(
                         row.getString(1),
                         new TableName(row.getString(2), row.getString(3)),

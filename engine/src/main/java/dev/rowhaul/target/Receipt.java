@@ -49,7 +49,8 @@ final class Receipt {
                         .with(Made.Part.COLUMN, ownColumns())
                         .with(Made.Part.INDEX, indexes)
                         .with(Made.Part.COMMENT, comments)
-                        .with(Made.Part.PARTITION, Partitions.describe(table.plan())));
+                        .with(Made.Part.PARTITION, Partitions.describe(table.plan())),
+                isChange());
     }
 
     /** After the commit. */
@@ -64,16 +65,27 @@ final class Receipt {
 
     /** After a merge that changed much, so that the first queries are planned well. The rows are safe if this fails. */
     void analyze() {
-        long written = counts.inserted() + counts.updated() + counts.deleted();
         // Among a stream of changes, autovacuum does it out of the way.
         if (delivery.stage().kind() != Stage.Kind.CHANGES
-                && written > target.checkpoint().rows() / 10) {
+                && written() > target.checkpoint().rows() / 10) {
             try {
                 session.execute("ANALYZE (SKIP_LOCKED) " + target.sql());
             } catch (Failure e) {
                 table.tally().note("could not be analyzed: " + Rejection.words(e));
             }
         }
+    }
+
+    private long written() {
+        return counts.inserted() + counts.updated() + counts.deleted();
+    }
+
+    /** A swap counts no deletes, so one that empties the table shows only in the number of rows. */
+    private boolean isChange() {
+        return written() > 0
+                || !target.exists()
+                || target.shape().isChanging()
+                || checkpoint().rows() != target.checkpoint().rows();
     }
 
     private Checkpoint checkpoint() {

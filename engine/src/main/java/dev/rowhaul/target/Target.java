@@ -20,7 +20,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The PostgreSQL database that rows go to, for the length of one job. */
 public final class Target implements AutoCloseable {
@@ -155,9 +157,34 @@ public final class Target implements AutoCloseable {
     }
 
     public void record(TableResult result) {
+        record(result, null);
+    }
+
+    /** @param from the source table, by which a failure is forgotten if that goes before it has ever loaded */
+    public void record(TableResult result, @Nullable TableName from) {
         try (Session session = connector.session()) {
-            History.record(session, result);
+            History.record(session, result, from);
         }
+    }
+
+    public void recordRecovery(String source) {
+        try (Session session = connector.session()) {
+            History.recordRecovery(session, source);
+        }
+    }
+
+    public void forgetUnloaded(String source, Predicate<TableName> isGone) {
+        try (Session session = connector.session()) {
+            History.forgetUnloaded(session, source, isGone);
+        }
+    }
+
+    public Ledger ledger() {
+        return new Ledger(connector);
+    }
+
+    public Duties duties(List<String> sources, Run run) {
+        return new Duties(connector, sources, run);
     }
 
     public List<TableStatus> status() {

@@ -24,6 +24,7 @@ public final class Roster {
     private final Target target;
     private final List<Glob> narrowing;
     private final List<Feed> reached = new ArrayList<>();
+    private final List<Task> all = new ArrayList<>();
     private final List<Task> tasks = new ArrayList<>();
     private final Map<Feed, Failure> unreachable = new LinkedHashMap<>();
 
@@ -40,7 +41,6 @@ public final class Roster {
     private Roster(List<Feed> feeds, List<String> tables, Target target, Run run, boolean starting) {
         this.target = target;
         this.narrowing = tables.stream().map(Glob::new).toList();
-        List<Task> all = new ArrayList<>();
         for (Feed feed : feeds) {
             try {
                 List<Task> own = starting
@@ -106,6 +106,20 @@ public final class Roster {
             }
         }
         return vanished;
+    }
+
+    /** Has the history forget the tables that left their source before they ever loaded. */
+    public void forgetDropped() {
+        for (Feed feed : reached) {
+            Set<TableName> listed = feed.tables();
+            target.forgetUnloaded(
+                    feed.name(),
+                    from -> !listed.contains(from)
+                            && feed.rules().wouldChoose(from)
+                            && all.stream()
+                                    .noneMatch(task ->
+                                            task.feed() == feed && task.from().equals(from)));
+        }
     }
 
     private List<Task> choose(Feed feed, List<String> tables, Run run) {

@@ -1,5 +1,6 @@
 package dev.rowhaul.verify;
 
+import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
@@ -70,10 +71,20 @@ public final class Verify {
                 results.add(verifyFollowed(group.get(0), follower));
             }
         });
+        results.forEach(this::record);
         return results.stream()
                 .sorted(Comparator.comparing((Verification one) -> one.result().source())
                         .thenComparing(one -> one.result().table()))
                 .toList();
+    }
+
+    private void record(Verification one) {
+        try {
+            target.ledger().recordVerify(one.result(), one.differences(), one.repaired());
+        } catch (Failure e) {
+            run.emit(new Event.Notice(
+                    one.result().table(), "this verify is missing from the history: " + e.getMessage()));
+        }
     }
 
     private void verify(List<Task> group, int jobs) {

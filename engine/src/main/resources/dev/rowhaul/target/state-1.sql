@@ -13,6 +13,7 @@ CREATE TABLE _rowhaul.tables (
   made jsonb NOT NULL DEFAULT '{}',    -- the columns, indexes and comments that are rowhaul's own
   UNIQUE (schema_name, table_name)
 );
+CREATE INDEX ON _rowhaul.tables ((schema_name || '.' || table_name));
 
 -- One source's rows in a table, with their checkpoint. Only labelled tables have several.
 CREATE TABLE _rowhaul.slices (
@@ -26,11 +27,12 @@ CREATE TABLE _rowhaul.slices (
   busy boolean NOT NULL DEFAULT false, -- a run may have left a stage behind
   staged_plan text,                    -- set while the stage holds a load that can be resumed
   source text NOT NULL,
+  source_schema text,
+  source_table text,
+  changes bigint NOT NULL DEFAULT 0,   -- counts the commits that changed its rows or columns
   address text,                        -- from here on, null until the first load commits
   server text,
   database text,
-  source_schema text,
-  source_table text,
   plan text,                           -- the table plan's fingerprint; null voids the checkpoint
   row_count bigint NOT NULL DEFAULT 0,
   mark text,
@@ -114,10 +116,13 @@ CREATE TABLE _rowhaul.types (
   origin text NOT NULL
 );
 
+-- Each table's latest runs. A new one pushes out the oldest that ended as it did.
 CREATE TABLE _rowhaul.runs (
-  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  id bigint GENERATED ALWAYS AS IDENTITY,
   source text NOT NULL,
   table_name text NOT NULL,            -- '*' when the whole source failed
+  source_name text[],                  -- the source table's schema and name
+  succeeded boolean NOT NULL,          -- whether it brought the table up to date
   finished_at timestamptz NOT NULL DEFAULT now(),
   seconds double precision NOT NULL,
   strategy text NOT NULL,
@@ -130,9 +135,43 @@ CREATE TABLE _rowhaul.runs (
   substituted bigint NOT NULL,
   set_aside bigint NOT NULL,
   fault text,                          -- whose it was, which decides the exit code
-  error text
+  error text,
+  row_count bigint,                    -- in the table afterwards
+  PRIMARY KEY (source, table_name, succeeded, id)
 );
-CREATE INDEX ON _rowhaul.runs (source, table_name, id);
+
+-- Each table's last verify.
+CREATE TABLE _rowhaul.verifications (
+  source text,
+  table_name text,
+  finished_at timestamptz NOT NULL DEFAULT now(),
+  rows_read bigint NOT NULL,
+  missing bigint NOT NULL,
+  extra bigint NOT NULL,
+  changed bigint NOT NULL,
+  repaired boolean NOT NULL,
+  error text,
+  PRIMARY KEY (source, table_name)
+);
+
+-- What serve must not lose in a restart: when each source's last complete run began,
+CREATE TABLE _rowhaul.schedules (source text PRIMARY KEY, started_at timestamptz NOT NULL);
+
+-- which of a slice's changes the models have been built from,
+CREATE TABLE _rowhaul.models_built (slice_id integer PRIMARY KEY, changes bigint NOT NULL);
+
+-- and the failures that the webhook has been told of.
+CREATE TABLE _rowhaul.alerts (source text, table_name text, PRIMARY KEY (source, table_name));
+
+-- A followed table has no runs to plot, so serve looks at it once a minute.
+CREATE TABLE _rowhaul.samples (
+  source text,
+  table_name text,
+  taken_at timestamptz DEFAULT now(),
+  row_count bigint NOT NULL,
+  lag_seconds double precision NOT NULL,
+  PRIMARY KEY (source, table_name, taken_at)
+);
 
 CREATE FUNCTION _rowhaul.refuse(value text, type text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN

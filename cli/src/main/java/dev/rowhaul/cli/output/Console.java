@@ -35,6 +35,11 @@ public final class Console {
         return options.quiet() ? Progress.quiet(this) : Progress.start(this, Optional.empty());
     }
 
+    /** The same, with no progress: for a command that logs in its own way. */
+    public Console quiet() {
+        return new Console(out, err, new Options(options.json(), true, options.debug(), options.jsonLog()));
+    }
+
     /** Prints part of the summary ahead of the report. */
     public void narrate(List<String> lines) {
         if (!options.json() && !options.quiet()) {
@@ -60,7 +65,7 @@ public final class Console {
         }
     }
 
-    private void logError(Failure failure, String line) {
+    public void logError(Failure failure, String line) {
         String trace = options.debug() ? Secrets.trace(failure).replace("\t", "    ") : "";
         if (options.jsonLog()) {
             log(new LogEntry(Level.ERROR, "error", line).with("trace", options.debug() ? trace : null));

@@ -44,7 +44,7 @@ public final class LogEntry {
                 .with("phase", phase.name());
     }
 
-    static LogEntry of(Event.Notice notice) {
+    public static LogEntry of(Event.Notice notice) {
         return new LogEntry(Level.WARNING, "notice", notice.subject() + ": " + notice.text())
                 .with("subject", notice.subject());
     }

@@ -174,7 +174,7 @@ public final class Document {
             cause = "this is a Markdown fence. Remove it and its closing twin.";
         } else if (problem.contains("alias")) {
             cause = "an unquoted * starts a YAML alias, and there is no such anchor."
-                    + " Put a glob or a password in quotes, as in \"*\".";
+                    + " Put a glob, a schedule or a password in quotes, as in \"*\".";
         } else if (problem.contains("escape")) {
             cause = "a backslash between double quotes starts an escape. Use single quotes.";
         } else if (context.contains("quoted scalar")) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -105,17 +106,23 @@ public final class Value {
     }
 
     public Duration duration() {
-        Matcher match = DURATION.matcher(text().strip());
+        return durationOf(text().strip())
+                .orElseThrow(() -> invalid("must be a whole number and a unit, such as 30s, 15m, 6h or 7d."));
+    }
+
+    public static Optional<Duration> durationOf(String text) {
+        Matcher match = DURATION.matcher(text);
         if (!match.matches()) {
-            throw invalid("must be a whole number and a unit, such as 30s, 15m, 6h or 7d.");
+            return Optional.empty();
         }
         long amount = Long.parseLong(match.group(1));
-        return switch (match.group(2)) {
-            case "s" -> Duration.ofSeconds(amount);
-            case "m" -> Duration.ofMinutes(amount);
-            case "h" -> Duration.ofHours(amount);
-            default -> Duration.ofDays(amount);
-        };
+        return Optional.of(
+                switch (match.group(2)) {
+                    case "s" -> Duration.ofSeconds(amount);
+                    case "m" -> Duration.ofMinutes(amount);
+                    case "h" -> Duration.ofHours(amount);
+                    default -> Duration.ofDays(amount);
+                });
     }
 
     public ZoneId zone() {
