@@ -83,6 +83,9 @@ public final class Setting<T> {
     /** Set on a source: the id under which {@code follow} reads its binary log. */
     public static final Setting<Long> SERVER_ID = new Setting<>("server_id");
 
+    /** Not in any file: the job only adds to the table, and cannot send its earlier rows again. */
+    public static final Setting<Boolean> ACCUMULATES = new Setting<>("accumulates");
+
     public enum SkippedEvent {
         INSERT,
         UPDATE,

@@ -82,6 +82,11 @@ public record TablePlan(
                 .toList();
     }
 
+    /** Whether the table holds rows that this plan does not speak for, so that no column may go or narrow. */
+    public boolean keepsOthersRows() {
+        return label != null || settings.is(Setting.ACCUMULATES);
+    }
+
     public boolean hasKey() {
         return !key.isEmpty();
     }

@@ -90,11 +90,14 @@ public final class Changes {
         // A row that moves leaves its old key. A deletion loses the tie if the key is in fact the same.
         session.execute("INSERT INTO " + stage + " (" + keys + ", _rowhaul_delete, _rowhaul_sequence) SELECT "
                 + Sql.list(oldKey, Field::quoted) + ", true, _rowhaul_sequence FROM " + stage
-                + " WHERE _rowhaul_old_0 IS NOT NULL;"
-                + " DELETE FROM " + stage
-                + " WHERE ctid IN (SELECT ctid FROM (SELECT ctid, row_number() OVER (PARTITION BY "
-                + keys + " ORDER BY _rowhaul_sequence DESC, _rowhaul_delete) AS place FROM " + stage
-                + ") r WHERE place > 1)");
+                + " WHERE _rowhaul_old_0 IS NOT NULL; " + dropSuperseded(stage, keys, ", _rowhaul_delete"));
+    }
+
+    /** The statement that leaves the last row of each key. {@code ties} goes on with its ORDER BY. */
+    static String dropSuperseded(String stage, String keys, String ties) {
+        return "DELETE FROM " + stage
+                + " WHERE ctid IN (SELECT ctid FROM (SELECT ctid, row_number() OVER (PARTITION BY " + keys
+                + " ORDER BY _rowhaul_sequence DESC" + ties + ") AS place FROM " + stage + ") r WHERE place > 1)";
     }
 
     /** Without a key, an insert and a delete of the same values undo each other, in whichever order they came. */

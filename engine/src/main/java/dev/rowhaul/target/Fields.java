@@ -50,7 +50,7 @@ final class Fields {
         if (existing == null || existing.type().equals(natural.type()) || column.override() != null) {
             return natural;
         }
-        boolean keep = plan.label() != null
+        boolean keep = plan.keepsOthersRows()
                 ? !Widening.widens(existing.type(), natural.type())
                 : plan.isTracked()
                         && Widening.isSameFamily(existing.type(), natural.type())

@@ -2,13 +2,16 @@ package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Connector;
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.pg.Relation;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,6 +61,13 @@ public final class Following implements AutoCloseable {
         if (locks.remove(lock)) {
             session.execute("SELECT pg_advisory_unlock(" + lock + ")");
         }
+    }
+
+    /** The type of each column that a table has now, as {@code format_type} spells it. */
+    public Map<String, String> columnTypes(TableName table) {
+        return Relation.find(session, table).stream()
+                .flatMap(relation -> relation.attributes().stream())
+                .collect(Collectors.toMap(Relation.Attribute::name, Relation.Attribute::type));
     }
 
     public void transact(Runnable body) {

@@ -166,7 +166,7 @@ final class Indexes {
                 columns.add(partition.column().name());
             }
             Index unique = new Index(Kind.UNIQUE, table + "_pkey", List.copyOf(columns));
-            boolean keepsOlderRows = (plan.isTracked() || plan.label() != null)
+            boolean keepsOlderRows = (plan.isTracked() || plan.keepsOthersRows())
                     && (isPresent(target, unique)
                             || target.key().stream()
                                     .map(Field::name)

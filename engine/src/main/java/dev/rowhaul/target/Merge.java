@@ -110,7 +110,7 @@ final class Merge {
             counts = counts.plus(new Counts(plan.isTracked() ? revive(stage.sql(), Map.of()) : 0, 0, 0, 0));
             return;
         }
-        String rows = plan.hasKey() || !target.exists() || stage.kind() == Stage.Kind.CHANGES
+        String rows = plan.hasKey() || !target.exists() || scope == Scope.NONE || stage.kind() == Stage.Kind.CHANGES
                 ? match.present()
                 : match.unmatchedTwins();
         try {

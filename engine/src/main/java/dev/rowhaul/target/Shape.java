@@ -63,8 +63,9 @@ record Shape(
             }
             if (!ours.containsKey(name)) {
                 shape.foreign.add(name);
-            } else if (plan.isTracked() || plan.label() != null) {
-                shape.kept.put(name, plan.isTracked() ? "the table is tracked" : "other sources share the table");
+            } else if (plan.isTracked() || plan.keepsOthersRows()) {
+                String why = plan.label() == null ? "earlier rows have it" : "other sources share the table";
+                shape.kept.put(name, plan.isTracked() ? "the table is tracked" : why);
             } else {
                 Dependents.ofColumn(session, relation, name, made)
                         .ifPresentOrElse(

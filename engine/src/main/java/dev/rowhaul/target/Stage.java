@@ -74,6 +74,16 @@ public final class Stage {
                 : forRows(table, shared);
     }
 
+    /**
+     * As {@link #forReload}, for rows that may repeat a key. The last of each key counts.
+     *
+     * @param form the plan's columns and, if it has a key, {@link Changes#SEQUENCE} and perhaps {@link Changes#DELETE}
+     */
+    public static Stage forLatest(Claimed table, List<Column> form) {
+        Kind kind = Swap.isPossible(table) ? Kind.REPLACEMENT : Kind.ROWS;
+        return new Stage(table, kind, table.target().fields(form), true);
+    }
+
     public static Stage forRows(Claimed table, boolean shared) {
         return new Stage(table, Kind.ROWS, table.target().fields(), shared);
     }
@@ -192,10 +202,11 @@ public final class Stage {
             setAsideDuplicates(session);
         }
         try {
-            if (kind == Kind.REPLACEMENT) {
-                Indexes.buildAside(table, this);
-            } else if (table.plan().hasKey() && kind != Kind.PARENTS && !isUniqueByNature()) {
-                session.execute("CREATE UNIQUE INDEX ON " + sql + " (" + distinctList() + ")");
+            if (kind != Kind.CHANGES && has(Changes.SEQUENCE)) {
+                keepLatest(session);
+            } else if (kind == Kind.REPLACEMENT
+                    || (table.plan().hasKey() && kind != Kind.PARENTS && !isUniqueByNature())) {
+                index(session);
             }
         } catch (Failure e) {
             throw Errors.sqlState(e).equals("23505") ? duplicate(session, e) : e;
@@ -274,6 +285,36 @@ public final class Stage {
         session.execute("CREATE " + (scratch ? "UNLOGGED " : "") + "TABLE " + sql + " (" + String.join(", ", columns)
                 + ")" + (large ? " WITH (autovacuum_enabled = false)" : ""));
         created = true;
+    }
+
+    private boolean has(Column column) {
+        return fields.stream().anyMatch(field -> field.column().equals(column));
+    }
+
+    private void index(Session session) {
+        if (kind == Kind.REPLACEMENT) {
+            Indexes.buildAside(table, this);
+        } else {
+            session.execute("CREATE UNIQUE INDEX ON " + sql + " (" + distinctList() + ")");
+        }
+    }
+
+    /** Keys seldom repeat, and the index that is needed anyway tells whether any does. */
+    private void keepLatest(Session session) {
+        try {
+            index(session);
+        } catch (Failure e) {
+            if (!Errors.sqlState(e).equals("23505")) {
+                throw e;
+            }
+            rows.addAndGet(-session.execute(Changes.dropSuperseded(sql, keyList(), "")));
+            index(session);
+        }
+        if (has(Changes.DELETE)) {
+            rows.addAndGet(-session.execute("DELETE FROM " + sql + " WHERE _rowhaul_delete"));
+        }
+        session.execute("ALTER TABLE " + sql + " DROP _rowhaul_sequence, DROP IF EXISTS _rowhaul_delete");
+        commits.incrementAndGet();
     }
 
     private boolean isKeyed() {
