@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
         name = "singer",
         description = "Speak the Singer protocol, as a tap or as a target.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {SingerTapCommand.class})
+        subcommands = {SingerTapCommand.class, SingerTargetCommand.class})
 final class SingerCommand extends Subcommand {
     @Override
     Report run(Console console, Cancellation cancellation) {

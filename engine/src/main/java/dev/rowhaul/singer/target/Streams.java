@@ -1,0 +1,250 @@
+package dev.rowhaul.singer.target;
+
+import dev.rowhaul.run.Event;
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Run;
+import dev.rowhaul.run.TableResult;
+import dev.rowhaul.run.Tally;
+import dev.rowhaul.table.RowBuffer;
+import dev.rowhaul.table.TableName;
+import dev.rowhaul.table.TablePlan;
+import dev.rowhaul.target.Following;
+import dev.rowhaul.target.Target;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Does what the messages say, and decides when rows go to the writer, when they commit and when state is printed. */
+final class Streams implements AutoCloseable {
+    /** A commit is due when the input has been silent so long, */
+    private static final long QUIET_NANOS = Duration.ofMillis(500).toNanos();
+    /** when the pauses of a slow tap add up to this, */
+    private static final long SLACK_NANOS = Duration.ofSeconds(5).toNanos();
+    /** and in any case after this. */
+    private static final long OLDEST_NANOS = Duration.ofMinutes(1).toNanos();
+
+    /** One batch fills while another is written, and a buffer's array can be up to four times its rows. */
+    private static final int BATCHES_PER_BUDGET = 8;
+
+    final Stamps stamps = new Stamps();
+
+    private final Options options;
+    private final Run run;
+    private final Writer writer;
+    private final Consumer<String> states;
+    private final Map<String, Stream> streams = new LinkedHashMap<>();
+    private final Map<TableName, String> owners = new HashMap<>();
+    private final Queue<RowBuffer> spare = new ArrayBlockingQueue<>(2);
+
+    private @Nullable String state;
+    private long bufferedBytes;
+    private long uncommittedRows;
+    private long waitedNanos;
+    private long lastCommit = System.nanoTime();
+
+    Streams(Options options, Target target, Run run, Consumer<String> states) {
+        this.options = options;
+        this.run = run;
+        this.states = states;
+        this.writer = new Writer(target, run);
+    }
+
+    @Nullable
+    Stream find(String name) {
+        return streams.get(name);
+    }
+
+    void schema(Header header) {
+        Stream earlier = streams.get(header.stream());
+        if (earlier != null && earlier.header.equals(header)) {
+            return;
+        }
+        TableName table = options.table(header.stream());
+        String owner = owners.computeIfAbsent(table, any -> header.stream());
+        if (!owner.equals(header.stream())) {
+            throw new Violation("is for the table " + table + ", which the stream " + owner
+                    + " loads. Give one another name in `table_names`, or set `default_target_schema` to \"\".");
+        }
+        Layout layout = new Layout(header, options, stamps);
+        if (earlier != null && earlier.hasUncommitted) {
+            commit(stream -> stream == earlier || isReady(stream));
+        }
+        Following session = writer.await();
+        boolean overwrites = earlier == null ? options.method == Options.Method.OVERWRITE : earlier.overwrites;
+        Tally tally = earlier == null ? new Tally(run, Layout.SOURCE, table.toString()) : earlier.tally;
+        try {
+            TablePlan plan = layout.plan(session.columnTypes(table), overwrites);
+            Records records = new Records(layout, plan, options, stamps, tally);
+            Stream stream = new Stream(
+                    header, records, new Destination(session.claim(plan, tally), records.form(), overwrites), tally);
+            stream.overwrites = overwrites;
+            if (earlier != null) {
+                stream.takeVersionsOf(earlier);
+            }
+            streams.put(header.stream(), stream);
+        } catch (Failure e) {
+            throw Destination.about(table, e);
+        }
+    }
+
+    /** Adds the record that the stream has just read. */
+    void record(Stream stream, @Nullable Long version) throws IOException {
+        if (bufferedBytes == 0) {
+            stamps.startBatch();
+        }
+        if (stream.rows == null) {
+            stream.rows = spare.isEmpty() ? new RowBuffer(run.budget().bufferBytes()) : spare.remove();
+        }
+        RowBuffer rows = stream.rows;
+        int before = rows.size();
+        stream.lastVersion = version == null ? stream.activeVersion : version;
+        stream.records.write(rows, stream.lastVersion);
+        stream.hasUncommitted = true;
+        bufferedBytes += rows.size() - before;
+        if (++uncommittedRows >= options.batchRows) {
+            commit(Streams::isReady);
+        } else if (rows.isFull() || bufferedBytes >= run.budget().memory() / BATCHES_PER_BUDGET) {
+            handOver();
+        }
+    }
+
+    void state(String value) {
+        state = value;
+    }
+
+    /**
+     * An activation that follows its version's rows acts at once. One that comes ahead of them waits for the end of the
+     * input, or readers would meanwhile find every row deleted.
+     */
+    void activate(String name, long version) {
+        Stream stream = streams.get(name);
+        if (stream == null) {
+            run.emit(new Event.Notice(name, "ignores an ACTIVATE_VERSION that came before the stream's SCHEMA"));
+        } else if (!options.activates) {
+            stream.tally.note("ignores ACTIVATE_VERSION, so rows that the source has deleted stay as they are");
+        } else if (stream.activeVersion == null || version >= stream.activeVersion) {
+            stream.activeVersion = version;
+            stream.isActivationDue = true;
+            if (stream.activeVersion.equals(stream.lastVersion) && !stream.overwrites) {
+                commit(other -> isReady(other) || (other == stream && !stream.isInShape), List.of(stream));
+            }
+        }
+    }
+
+    /** See {@link Patient.Meanwhile}. */
+    void meanwhile(long waited, long quietNanos) {
+        writer.throwIfFailed();
+        if (uncommittedRows == 0 && state == null) {
+            lastCommit = System.nanoTime();
+            return;
+        }
+        waitedNanos += waited;
+        if (quietNanos >= QUIET_NANOS || waitedNanos >= SLACK_NANOS || System.nanoTime() - lastCommit >= OLDEST_NANOS) {
+            commit(Streams::isReady);
+        }
+    }
+
+    /** For input that breaks off: commits what is right without the rest. */
+    void breakOff() {
+        commit(Streams::isReady);
+        writer.await();
+    }
+
+    void finish() {
+        commit(
+                stream -> stream.hasUncommitted || !stream.isInShape,
+                streams.values().stream()
+                        .filter(stream -> stream.isActivationDue)
+                        .toList());
+        writer.await();
+    }
+
+    List<TableResult> results() {
+        return streams.values().stream().map(stream -> result(stream.tally)).toList();
+    }
+
+    @Override
+    public void close() {
+        writer.close(streams.values().stream().map(stream -> stream.destination).toList());
+    }
+
+    private static TableResult result(Tally tally) {
+        TableResult result = tally.result(null);
+        result.substitutions()
+                .forEach((column, count) -> tally.note("substituted " + count + " in " + column
+                        + " that PostgreSQL cannot hold; see _rowhaul.substitutions"));
+        if (result.setAside() > 0) {
+            tally.note("set " + result.setAside() + " aside in _rowhaul.rejects");
+        }
+        return tally.finish(null);
+    }
+
+    private static boolean isReady(Stream stream) {
+        return stream.hasUncommitted && !stream.overwrites;
+    }
+
+    private void commit(Predicate<Stream> chosen) {
+        commit(chosen, List.of());
+    }
+
+    /** The state is printed last, by the writer, and so only if all that came before it has succeeded. */
+    private void commit(Predicate<Stream> chosen, List<Stream> activated) {
+        handOver();
+        List<Destination> tables = new ArrayList<>();
+        for (Stream stream : streams.values()) {
+            if (chosen.test(stream)) {
+                tables.add(stream.destination);
+                stream.hasUncommitted = false;
+                stream.overwrites = false;
+                stream.isInShape = true;
+            }
+        }
+        List<Runnable> then = new ArrayList<>();
+        for (Stream stream : activated) {
+            long version = Objects.requireNonNull(stream.activeVersion);
+            stream.isActivationDue = false;
+            then.add(() -> stream.destination.activate(version, options.hardDelete));
+        }
+        String value = state;
+        if (value != null && streams.values().stream().noneMatch(stream -> stream.hasUncommitted)) {
+            state = null;
+            then.add(() -> states.accept(value));
+        }
+        writer.start(() -> {
+            Writer.commit(tables, options.method == Options.Method.OVERWRITE);
+            then.forEach(Runnable::run);
+        });
+        uncommittedRows = 0;
+        waitedNanos = 0;
+        lastCommit = System.nanoTime();
+    }
+
+    private void handOver() {
+        if (bufferedBytes == 0) {
+            return;
+        }
+        Map<Destination, RowBuffer> batch = new LinkedHashMap<>();
+        for (Stream stream : streams.values()) {
+            if (stream.rows != null && stream.rows.rows() > 0) {
+                batch.put(stream.destination, stream.rows);
+                stream.rows = null;
+            }
+        }
+        bufferedBytes = 0;
+        writer.start(() -> batch.forEach((table, rows) -> {
+            table.stage(rows);
+            rows.clear();
+            spare.offer(rows);
+        }));
+    }
+}

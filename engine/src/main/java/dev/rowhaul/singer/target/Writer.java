@@ -1,0 +1,96 @@
+package dev.rowhaul.singer.target;
+
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Run;
+import dev.rowhaul.target.Delivery;
+import dev.rowhaul.target.Following;
+import dev.rowhaul.target.Promote;
+import dev.rowhaul.target.Target;
+import dev.rowhaul.transfer.Retry;
+import dev.rowhaul.transfer.Threads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The one session that writes. It does a piece of work at a time, in order, while the reader goes on to the next. */
+final class Writer {
+    private volatile boolean failed;
+    private final Threads thread = new Threads(() -> failed = true);
+    private @Nullable Following session;
+
+    Writer(Target target, Run run) {
+        start(() -> session = Retry.call(run, "target", () -> {
+            target.open();
+            return target.follow(Layout.SOURCE, run);
+        }));
+    }
+
+    /** Waits for the work before it, and throws if that failed. */
+    void start(Runnable work) {
+        thread.join();
+        thread.start(work);
+    }
+
+    /** Waits for all work, after which the caller may use the session itself. */
+    Following await() {
+        thread.join();
+        return Objects.requireNonNull(session);
+    }
+
+    void throwIfFailed() {
+        if (failed) {
+            thread.join();
+        }
+    }
+
+    /** Merges commit together, in the order of their foreign keys. A swap goes alone, or it would become a merge. */
+    static void commit(List<Destination> tables, boolean overwriting) {
+        List<Delivery> together = new ArrayList<>();
+        for (Destination table : tables) {
+            Delivery delivery = table.seal();
+            if (delivery.stage().isReplacement() && !overwriting) {
+                promote(List.of(delivery));
+                table.committed();
+            } else {
+                together.add(delivery);
+            }
+        }
+        if (!together.isEmpty()) {
+            promote(together);
+        }
+        tables.forEach(Destination::committed);
+    }
+
+    /** Drops what did not commit. If it cannot, the next run does. */
+    void close(List<Destination> tables) {
+        try {
+            thread.join();
+        } catch (RuntimeException e) {
+            // The reader has thrown this already, or a fault of its own.
+        }
+        if (session != null) {
+            try (Following open = session) {
+                if (!open.isLost()) {
+                    tables.forEach(Destination::dropStage);
+                }
+            } catch (Failure e) {
+                // As above.
+            }
+        }
+    }
+
+    private static void promote(List<Delivery> deliveries) {
+        Promote promote = new Promote(deliveries);
+        try {
+            promote.commit();
+        } catch (Failure e) {
+            throw promote.culprit()
+                    .or(() -> deliveries.stream()
+                            .filter(only -> deliveries.size() == 1)
+                            .findFirst())
+                    .map(one -> Destination.about(one.table().plan().target(), e))
+                    .orElse(e);
+        }
+    }
+}
