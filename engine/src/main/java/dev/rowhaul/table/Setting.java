@@ -83,9 +83,6 @@ public final class Setting<T> {
     /** Set on a source: the id under which {@code follow} reads its binary log. */
     public static final Setting<Long> SERVER_ID = new Setting<>("server_id");
 
-    /** Not in any file: the job only adds to the table, and cannot send its earlier rows again. */
-    public static final Setting<Boolean> ACCUMULATES = new Setting<>("accumulates");
-
     public enum SkippedEvent {
         INSERT,
         UPDATE,
@@ -150,7 +147,7 @@ public final class Setting<T> {
 
     private final String name;
 
-    private Setting(String name) {
+    Setting(String name) {
         this.name = name;
     }
 

@@ -38,6 +38,9 @@ public record TablePlan(
     public static final String LABEL = "_source";
     public static final String NO_HASH = "none";
 
+    /** Set by a job, never by a user: it only adds to the table, and cannot send the earlier rows again. */
+    public static final Setting<Boolean> ACCUMULATES = new Setting<>("accumulates");
+
     public record Index(String name, List<Column> columns) {}
 
     public record Partition(Column column, Setting.Partitioning.By by) {}
@@ -84,7 +87,7 @@ public record TablePlan(
 
     /** Whether the table holds rows that this plan does not speak for, so that no column may go or narrow. */
     public boolean keepsOthersRows() {
-        return label != null || settings.is(Setting.ACCUMULATES);
+        return label != null || settings.is(ACCUMULATES);
     }
 
     public boolean hasKey() {

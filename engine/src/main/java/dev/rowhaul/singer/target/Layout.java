@@ -68,7 +68,7 @@ final class Layout {
      */
     TablePlan plan(Map<String, String> existing, boolean replaces) {
         TableSettings settings = options.settings
-                .with(Setting.ACCUMULATES, !replaces)
+                .with(TablePlan.ACCUMULATES, !replaces)
                 .with(
                         Setting.KEY,
                         key.stream()

@@ -3,7 +3,6 @@ package dev.rowhaul.singer.target;
 import dev.rowhaul.singer.Connection;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.singer.Plugin;
-import dev.rowhaul.singer.Plugin.Type;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableName;
@@ -28,28 +27,55 @@ public final class Options {
             Connection.settingsAnd(
                     key(
                             "default_target_schema",
-                            Type.STRING,
+                            Plugin.Type.STRING,
                             "Default: melty. If empty, the one in each stream's name"),
-                    key("table_names", Type.OBJECT, "A table's name for each stream that needs another"),
-                    key("load_method", Type.STRING, "upsert (the default), append-only or overwrite"),
-                    key("add_record_metadata", Type.BOOLEAN, "Whether to add the _sdc_ columns. Default: true"),
-                    key("activate_version", Type.BOOLEAN, "Whether to obey ACTIVATE_VERSION. Default: with metadata"),
-                    key("process_activate_version_messages", Type.BOOLEAN, "If false, it turns activate_version off"),
-                    key("hard_delete", Type.BOOLEAN, "Whether to delete rows rather than mark them. Default: false"),
+                    key("table_names", Plugin.Type.OBJECT, "A table's name for each stream that needs another"),
+                    key("load_method", Plugin.Type.STRING, "upsert (the default), append-only or overwrite"),
+                    key("add_record_metadata", Plugin.Type.BOOLEAN, "Whether to add the _sdc_ columns. Default: true"),
+                    key(
+                            "activate_version",
+                            Plugin.Type.BOOLEAN,
+                            "Whether to obey ACTIVATE_VERSION. Default: with metadata"),
+                    key(
+                            "process_activate_version_messages",
+                            Plugin.Type.BOOLEAN,
+                            "If false, it turns activate_version off"),
+                    key(
+                            "hard_delete",
+                            Plugin.Type.BOOLEAN,
+                            "Whether to delete rows rather than mark them. Default: false"),
                     key(
                             "allow_empty",
-                            Type.BOOLEAN,
+                            Plugin.Type.BOOLEAN,
                             "Whether a stream without rows may empty its table. Default: false"),
-                    key("validate_records", Type.BOOLEAN, "Whether to check records by their schema. Default: true"),
-                    key("types", Type.OBJECT, "PostgreSQL types, by table.column, by column or by default type"),
-                    key("interpret_content_encoding", Type.BOOLEAN, "Whether encoded bytes are bytea. Default: true"),
-                    key("strict", Type.BOOLEAN, "Whether to fail rather than substitute a value. Default: false"),
-                    key("on_reject", Type.STRING, "For a row that PostgreSQL refuses: fail (the default) or set_aside"),
-                    key("flattening_enabled", Type.BOOLEAN, "Whether nested fields get columns. Default: false"),
-                    key("flattening_max_depth", Type.INTEGER, "How many levels; needed for flattening"),
-                    key("flattening_separator", Type.STRING, "Default: __"),
-                    key("flattening_max_key_length", Type.INTEGER, "Names this long are abbreviated. Default: 255"),
-                    key("batch_size_rows", Type.INTEGER, "Commit after so many records. Default: by time alone")),
+                    key(
+                            "validate_records",
+                            Plugin.Type.BOOLEAN,
+                            "Whether to check records by their schema. Default: true"),
+                    key("types", Plugin.Type.OBJECT, "PostgreSQL types, by table.column, by column or by default type"),
+                    key(
+                            "interpret_content_encoding",
+                            Plugin.Type.BOOLEAN,
+                            "Whether encoded bytes are bytea. Default: true"),
+                    key(
+                            "strict",
+                            Plugin.Type.BOOLEAN,
+                            "Whether to fail rather than substitute a value. Default: false"),
+                    key(
+                            "on_reject",
+                            Plugin.Type.STRING,
+                            "For a row that PostgreSQL refuses: fail (the default) or set_aside"),
+                    key("flattening_enabled", Plugin.Type.BOOLEAN, "Whether nested fields get columns. Default: false"),
+                    key("flattening_max_depth", Plugin.Type.INTEGER, "How many levels; needed for flattening"),
+                    key("flattening_separator", Plugin.Type.STRING, "Default: __"),
+                    key(
+                            "flattening_max_key_length",
+                            Plugin.Type.INTEGER,
+                            "Names this long are abbreviated. Default: 255"),
+                    key(
+                            "batch_size_rows",
+                            Plugin.Type.INTEGER,
+                            "Commit after so many records. Default: by time alone")),
             List.of(
                     "use_copy",
                     "sanitize_null_text_characters",
@@ -139,7 +165,7 @@ public final class Options {
         return texts;
     }
 
-    private static Plugin.Setting key(String name, Type type, String description) {
+    private static Plugin.Setting key(String name, Plugin.Type type, String description) {
         return new Plugin.Setting(name, type, description);
     }
 }
