@@ -19,6 +19,7 @@
   <modules>
     <module>engine</module>
     <module>cli</module>
+    <module>temporal</module>
     <module>bench</module>
   </modules>
 

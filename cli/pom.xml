@@ -74,5 +74,26 @@
         </includes>
       </resource>
     </resources>
+    <plugins>
+      <plugin>
+        <!-- Lets the Temporal module's tests run the program. See the engine's test kit. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>test-kit</id>
+            <phase>test-compile</phase>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <skip>false</skip>
+              <includes>
+                <include>dev/rowhaul/cli/Program*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 </project>

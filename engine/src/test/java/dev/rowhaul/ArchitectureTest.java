@@ -24,7 +24,7 @@ class ArchitectureTest {
             List.of("cli", "serve", "temporal"),
             List.of("api"),
             List.of("detach"),
-            List.of("follow", "verify", "singer", "model"),
+            List.of("follow", "verify", "spread", "singer", "model"),
             List.of("sync"),
             List.of("transfer"),
             List.of("source", "target"),

@@ -113,6 +113,10 @@ abstract class JobCommand extends Subcommand {
         return false;
     }
 
+    Progress progress(Console console) {
+        return console.progress();
+    }
+
     /** What there is to report when the whole job has stopped after these tables. */
     Report unfinished(List<TableResult> finished) {
         return new Report().put("tables", List.of());
@@ -128,7 +132,7 @@ abstract class JobCommand extends Subcommand {
         Config given = config();
         Config config = new Config(
                 given.target(), given.sources().stream().map(this::withOptions).toList());
-        Progress progress = console.progress();
+        Progress progress = progress(console);
         try (progress;
                 Rowhaul rowhaul = Rowhaul.open(config, budget, progress)) {
             if (isEndless()) {

@@ -35,6 +35,13 @@ public final class ConfigWriter {
         return new ConfigWriter().write(config);
     }
 
+    /** A source's entry without what says how to reach it, which may differ from machine to machine. */
+    static String essence(SourceConfig source) {
+        Map<String, Object> entry = new ConfigWriter().source(source);
+        entry.keySet().removeAll(List.of("url", "password", "ssh", "driver"));
+        return String.join("\n", Printer.lines(entry));
+    }
+
     private List<String> write(Config config) {
         TargetConfig target = config.target();
         Map<String, Object> connection = connection("target", target.url(), target.password(), target.ssh());

@@ -11,11 +11,14 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
+import dev.rowhaul.spread.Hub;
+import dev.rowhaul.spread.Submitter;
 import dev.rowhaul.sync.Preview;
 import dev.rowhaul.sync.Sync;
 import dev.rowhaul.sync.SyncOption;
 import dev.rowhaul.table.Glob;
 import dev.rowhaul.target.Likeness;
+import dev.rowhaul.target.Submission;
 import dev.rowhaul.target.TablePair;
 import dev.rowhaul.target.TableStatus;
 import dev.rowhaul.target.Target;
@@ -95,6 +98,24 @@ public final class Rowhaul implements AutoCloseable {
     /** Makes the target match. */
     public List<TableResult> sync(Selection selection, SyncOption... options) {
         return run(selection, job -> new Sync(job.target, job.open(), run, Set.copyOf(List.of(options))).run());
+    }
+
+    /**
+     * As {@link #sync}, but the hub's workers move the rows.
+     *
+     * @param rangeBytes a load of twice that size or more is split into ranges of about that size
+     */
+    public List<TableResult> sync(Selection selection, Hub hub, long rangeBytes, SyncOption... options) {
+        Submission.Terms terms = new Fleet(config, selection).terms(rangeBytes, options);
+        return run(
+                selection,
+                job -> new Sync(job.target, job.open(), run, Set.copyOf(List.of(options)))
+                        .runElsewhere(new Submitter(hub, job.target, run, terms)::sync));
+    }
+
+    /** Does the steps of other processes' syncs until {@link #stop} is called. The caller then closes the hub. */
+    public void work(Hub hub, Consumer<String> log) {
+        new Fleet(config, Selection.ALL).work(hub, endpoint, run, () -> stopping, log);
     }
 
     /**

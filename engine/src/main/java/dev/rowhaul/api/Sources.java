@@ -53,7 +53,7 @@ final class Sources {
                 new Rules(defaults, config.tables()));
     }
 
-    private static Endpoint endpoint(SourceConfig config) {
+    static Endpoint endpoint(SourceConfig config) {
         Endpoint endpoint = Endpoint.parse(config.url(), config.password())
                 .withJars(config.driver())
                 .through(config.ssh());

@@ -122,7 +122,13 @@ public final class Reader {
         if (parts < 2 || rows < parts) {
             return List.of(Range.ALL);
         }
-        return Range.between(denseBounds(plan, parts).orElseGet(() -> walkedBounds(plan, parts, rows / parts)));
+        return Range.between(
+                denseBounds(plan, parts).orElseGet(() -> walkedBounds(plan, Range.ALL, parts, rows / parts)));
+    }
+
+    /** Cuts a range of such a table into ranges of that many rows, and the rest. */
+    public List<Range> split(TablePlan plan, Range within, long rowsEach) {
+        return within.cutAt(walkedBounds(plan, within, Integer.MAX_VALUE, rowsEach));
     }
 
     /** Saves walking the index, but only where the keys have too few gaps to be skewed. */
@@ -147,12 +153,12 @@ public final class Reader {
         return Optional.of(bounds.stream().distinct().toList());
     }
 
-    private List<Key> walkedBounds(TablePlan plan, int parts, long rowsEach) {
+    private List<Key> walkedBounds(TablePlan plan, Range within, int parts, long rowsEach) {
         List<Key> bounds = new ArrayList<>();
-        Key last = null;
+        Key last = within.after();
         while (bounds.size() < parts - 1) {
-            last = keyAt(plan, new Range(last, null), "", rowsEach - 1).orElse(null);
-            if (last == null) {
+            last = keyAt(plan, new Range(last, within.upTo()), "", rowsEach - 1).orElse(null);
+            if (last == null || last.equals(within.upTo())) {
                 break;
             }
             bounds.add(last);

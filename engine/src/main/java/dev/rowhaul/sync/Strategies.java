@@ -36,7 +36,13 @@ public final class Strategies {
         this.tally = table.tally();
     }
 
-    Delivery read(boolean full) {
+    /** Whether {@link #read} would load every row. */
+    public boolean reloads(boolean full) {
+        return Choice.of(transfer.task(), table.target(), table.session(), full).strategy() == Strategy.FULL;
+    }
+
+    /** @param full whether the user asked for a reload */
+    public Delivery read(boolean full) {
         Choice choice = Choice.of(transfer.task(), table.target(), table.session(), full);
         tally.strategy(choice.strategy().toString(), choice.reason());
         tally.phase(choice.strategy() == Strategy.HASH_DIFF ? "diff" : "copy");

@@ -27,7 +27,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -53,6 +56,30 @@ public final class Sync {
 
     /** The target must be {@linkplain Target#open open}. */
     public List<TableResult> run() {
+        return run(this::syncHere);
+    }
+
+    /** As {@link #run()}, but other processes sync the groups of tables, other than those that could not be planned. */
+    public List<TableResult> runElsewhere(Function<List<List<Task>>, List<TableResult>> workers) {
+        return run(groups -> groups.stream()
+                .collect(Collectors.groupingBy(
+                        group -> group.stream().allMatch(task -> task.failure().isEmpty()),
+                        TreeMap::new,
+                        Collectors.toList()))
+                .forEach((planned, some) -> {
+                    if (planned) {
+                        results.addAll(workers.apply(some));
+                    } else {
+                        syncHere(some);
+                    }
+                }));
+    }
+
+    private void syncHere(List<List<Task>> groups) {
+        new Scheduler(run).run(groups, this::sync);
+    }
+
+    private List<TableResult> run(Consumer<List<List<Task>>> syncGroups) {
         boolean atomic = options.contains(SyncOption.ATOMIC);
         roster.forgetDropped();
         List<Task> tasks = tasks();
@@ -72,7 +99,7 @@ public final class Sync {
             Failure why = Failure.source("left as it was, because another source of the same atomic run failed.");
             tasks.forEach(task -> finish(task.tally(), task.from(), why));
         } else if (!tasks.isEmpty()) {
-            new Scheduler(run).run(atomic ? List.of(tasks) : Scheduler.groups(tasks, target), this::sync);
+            syncGroups.accept(atomic ? List.of(tasks) : Scheduler.groups(tasks, target));
         }
         followed.forEach((task, follower) -> {
             task.tally().phase("follower");

@@ -13,13 +13,18 @@ public record Range(@Nullable Key after, @Nullable Key upTo) {
 
     /** The ranges that ascending {@code bounds} cut a table into. */
     public static List<Range> between(List<Key> bounds) {
+        return ALL.cutAt(bounds);
+    }
+
+    /** The ranges that ascending {@code bounds} within this one cut it into. */
+    public List<Range> cutAt(List<Key> bounds) {
         List<Range> ranges = new ArrayList<>();
-        Key after = null;
+        Key start = after;
         for (Key bound : bounds) {
-            ranges.add(new Range(after, bound));
-            after = bound;
+            ranges.add(new Range(start, bound));
+            start = bound;
         }
-        ranges.add(new Range(after, null));
+        ranges.add(new Range(start, upTo));
         return ranges;
     }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table that this run has locked, with the epoch that lets it commit. */
@@ -24,6 +25,13 @@ public final class Claimed {
         GUEST
     }
 
+    /**
+     * Another process's claim, under which this one stages rows without holding the lock.
+     *
+     * @param fence a further check in each of its transactions
+     */
+    record Share(long slice, long epoch, Consumer<Session> fence) {}
+
     private record Row(
             long table,
             long slice,
@@ -34,6 +42,7 @@ public final class Claimed {
     private final Connector connector;
     private final Session home;
     private final Role role;
+    private final @Nullable Share share;
     private final Fields resolver;
     private final Tally tally;
     private final long tableId;
@@ -49,6 +58,18 @@ public final class Claimed {
 
     /** The session must hold the table's lock. */
     Claimed(Connector connector, Session session, Fields resolver, TablePlan plan, Tally tally, Role role) {
+        this(connector, session, resolver, plan, tally, role, null);
+    }
+
+    Claimed(
+            Connector connector,
+            Session session,
+            Fields resolver,
+            TablePlan plan,
+            Tally tally,
+            Role role,
+            @Nullable Share share) {
+        this.share = share;
         this.connector = connector;
         this.home = session;
         this.role = role;
@@ -57,7 +78,9 @@ public final class Claimed {
         this.tally = tally;
         this.target = new TargetTable(session, plan, StoredState.read(session, plan.target()), resolver);
         this.storage = target.relation().map(Relation::storage).orElse("");
-        Row row = role == Role.GUEST ? guestRow() : raiseEpoch(plan);
+        Row row = share != null
+                ? new Row(0, share.slice(), share.epoch(), false, null)
+                : role == Role.GUEST ? guestRow() : raiseEpoch(plan);
 
         this.tableId = row.table();
         this.slice = row.slice();
@@ -182,6 +205,9 @@ public final class Claimed {
                         .isEmpty()) {
             throw overtaken();
         }
+        if (share != null) {
+            share.fence().accept(writer);
+        }
     }
 
     /**
@@ -258,6 +284,7 @@ public final class Claimed {
     }
 
     private Row raiseEpoch(TablePlan plan) {
+        Submission.refuseReserved(session, plan);
         return session.first(
                         """
                         WITH given AS (SELECT ?::text AS s, ?::text AS t, ?::text AS l, ?::text AS source, ?::text AS fs, ?::text AS ft),

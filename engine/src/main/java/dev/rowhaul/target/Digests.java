@@ -1,6 +1,7 @@
 package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.pg.Sql;
 import dev.rowhaul.table.Key;
 import dev.rowhaul.table.Range;
 import java.sql.Array;
@@ -67,6 +68,12 @@ public final class Digests {
                         "DELETE FROM _rowhaul.digests WHERE slice_id = ? AND NOT live AND place IS NULL",
                         table.slice());
         return read(table, "NOT live ORDER BY place");
+    }
+
+    /** The ranges that earlier attempts at one part have committed, in order. */
+    static List<Stored> done(Claimed table, Part part) {
+        String place = "ARRAY[" + Sql.list(part.place(), String::valueOf) + "]";
+        return read(table, "NOT live AND place[:" + part.place().size() + "] = " + place + " ORDER BY place");
     }
 
     /**
@@ -159,11 +166,11 @@ public final class Digests {
                         table.slice());
     }
 
-    private static String @Nullable [] array(@Nullable Key key) {
+    static String @Nullable [] array(@Nullable Key key) {
         return key == null ? null : key.values().toArray(String[]::new);
     }
 
-    private static @Nullable Key key(@Nullable Array values) throws SQLException {
+    static @Nullable Key key(@Nullable Array values) throws SQLException {
         return values == null ? null : Key.of((String[]) values.getArray());
     }
 }

@@ -2,6 +2,7 @@ package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Names;
 import java.util.List;
 import java.util.function.Predicate;
@@ -21,8 +22,7 @@ public final class Interrupted {
     public static List<Digests.Stored> resume(Stage stage) {
         Claimed table = stage.table();
         Session session = table.session();
-        String identity =
-                Names.withHash(table.plan().fingerprint(), stage.kind() + Sql.list(stage.fields(), Field::type));
+        String identity = identity(stage);
         if (identity.equals(table.takeInterrupted())) {
             List<Digests.Stored> done = Digests.done(table);
             long rows = done.stream().mapToLong(Digests.Stored::rows).sum();
@@ -38,6 +38,21 @@ public final class Interrupted {
         Leftovers.clear(session, table.slice());
         session.execute("UPDATE _rowhaul.slices SET staged_plan = ? WHERE id = ?", identity, table.slice());
         return List.of();
+    }
+
+    /**
+     * Joins the load that another process has started or taken over, to add one part's rows.
+     *
+     * @return the part's ranges that are done, in the source's order
+     */
+    public static List<Digests.Stored> join(Stage stage, Part part) {
+        Claimed table = stage.table();
+        if (!table.session()
+                .holds("SELECT staged_plan = ? FROM _rowhaul.slices WHERE id = ?", identity(stage), table.slice())) {
+            throw Failure.source("the table was altered after its load began. Run again.");
+        }
+        stage.takeOver(0);
+        return Digests.done(table, part);
     }
 
     /**
@@ -71,6 +86,10 @@ public final class Interrupted {
             table.fence(session);
         });
         return true;
+    }
+
+    private static String identity(Stage stage) {
+        return Names.withHash(stage.table().plan().fingerprint(), stage.kind() + Sql.list(stage.fields(), Field::type));
     }
 
     /** The run may have died while it built them, or while it waited to promote. */

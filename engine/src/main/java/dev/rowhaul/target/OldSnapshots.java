@@ -30,7 +30,7 @@ final class OldSnapshots {
         return holders.stream().map(Holder::pid).toList();
     }
 
-    /** Autovacuum has no user, and this process reads no target table in an old snapshot. */
+    /** Autovacuum has no user, and neither this process nor another worker of its run reads a target table in an old snapshot. */
     private static List<Holder> holders(Session session) {
         session.execute("SELECT pg_stat_clear_snapshot()");
         return session.query(
@@ -39,6 +39,8 @@ final class OldSnapshots {
                 FROM pg_stat_activity JOIN pg_locks USING (pid)
                 WHERE datname = current_database() AND backend_xmin IS NOT NULL AND usesysid IS NOT NULL
                   AND virtualxid = virtualtransaction AND NOT starts_with(application_name, ?)
-                """, row -> new Holder(row.getInt(1), row.getString(2), row.getString(3)), Sql.APPLICATION);
+                """ + " AND (" + Step.SUBMISSION + " = " + Step.OWN_SUBMISSION + ") IS NOT TRUE",
+                row -> new Holder(row.getInt(1), row.getString(2), row.getString(3)),
+                Sql.APPLICATION);
     }
 }

@@ -38,7 +38,7 @@ public final class Stage {
     private final List<Field> fields;
     private final String name;
     private final String sql;
-    private final boolean large;
+    private volatile boolean large;
     private final AtomicLong rows = new AtomicLong();
     private final AtomicInteger commits = new AtomicInteger();
     private volatile boolean substituted;
@@ -261,6 +261,7 @@ public final class Stage {
     /** Continues with rows that this object did not see arrive, and so knows nothing of. */
     synchronized void takeOver(long rowCount) {
         created = true;
+        large = true;
         substituted = true;
         rows.set(rowCount);
         commits.addAndGet(2);

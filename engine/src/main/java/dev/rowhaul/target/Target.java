@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -50,21 +51,26 @@ public final class Target implements AutoCloseable {
     private final Schemas schemas = new Schemas();
 
     public Target(Endpoint endpoint) {
+        this(endpoint, Sql.APPLICATION, session -> {});
+    }
+
+    /** @param admit runs on each new connection, and may refuse it */
+    Target(Endpoint endpoint, String application, Consumer<Session> admit) {
         if (endpoint.protocol() != Endpoint.Protocol.POSTGRESQL) {
             throw Failure.config("the target must be PostgreSQL. Give a postgresql:// URL, or embedded:DIR.");
         }
         this.connector = new Connector(
-                endpoint,
-                Failure.Kind.TARGET,
-                Map.of("ApplicationName", Sql.APPLICATION),
-                new PostgresProbe(),
-                session -> session.execute(SESSION));
+                endpoint, Failure.Kind.TARGET, Map.of("ApplicationName", application), new PostgresProbe(), session -> {
+                    session.execute(SESSION);
+                    admit.accept(session);
+                });
     }
 
     /** Creates or migrates the state schema, and clears up after runs that died. Call it before claiming a table. */
     public void open() {
         try (Session session = connector.session()) {
             StateSchema.migrate(session);
+            Submission.sweep(session);
             Leftovers.sweep(session);
         }
     }
@@ -201,6 +207,15 @@ public final class Target implements AutoCloseable {
     @Override
     public void close() {
         connector.close();
+    }
+
+    Session session() {
+        return connector.session();
+    }
+
+    /** A table that another process has claimed, for loading a range of it on this session. */
+    Claimed share(Session session, TablePlan plan, Tally tally, Claimed.Share share) {
+        return new Claimed(connector, session, writing, plan, tally, Claimed.Role.WRITER, share);
     }
 
     private <T> List<T> fromState(Function<Session, List<T>> query) {

@@ -2,12 +2,12 @@ package dev.rowhaul.transfer;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.Reader;
-import dev.rowhaul.table.Key;
 import dev.rowhaul.table.Range;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.Delivery;
 import dev.rowhaul.target.Digests;
 import dev.rowhaul.target.Interrupted;
+import dev.rowhaul.target.Part;
 import dev.rowhaul.target.Scope;
 import dev.rowhaul.target.Stage;
 import java.util.ArrayList;
@@ -16,7 +16,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,15 +69,10 @@ public final class Diff {
      * @param byRow whether that diff should find the changed rows, rather than only whether there are any
      */
     public Delivery seed(Stage stage, boolean byRow) {
-        Listing.Method method = method(true, byRow && isListable(plan));
         Digests digests = new Digests(transfer.table(), true);
-        List<Digests.Stored> done = byRow && canResume(transfer, stage) ? Interrupted.resume(stage) : List.of();
-        if (!done.isEmpty()) {
-            transfer.task().resumesAfter(stage.rows());
-        }
-        Pipe pipe = new Pipe(transfer, stage);
-        pipe.run(gaps(digests, done), (reader, gap) -> list(new Listing(plan, pipe, digests, method, reader, gap)));
-        boolean regular = givenUp == null;
+        List<Digests.Stored> done = byRow && canResume(transfer, stage) ? resume(stage) : List.of();
+        load(stage, digests, left(digests, done, transfer::ranges, List::of), byRow && isListable(plan));
+        boolean regular = givenUp == null && !transfer.task().hasSubstitutedKeys();
         if (!done.isEmpty()
                 && !Interrupted.catchUp(
                         stage,
@@ -87,6 +83,39 @@ public final class Diff {
                     Failure.Kind.SOURCE, "the rows loaded so far can no longer be compared by key.", null);
         }
         return new Delivery(stage, Scope.ALL, regular ? digests : null, null, true);
+    }
+
+    /**
+     * Prepares a load that other processes {@linkplain #loadPart do in parts}, and that {@link #seed} then finishes as it
+     * would an interrupted one.
+     *
+     * @param count about how many parts the whole table should have
+     * @return the parts that are still to be loaded
+     */
+    public List<Part> split(Stage stage, int count) {
+        List<Digests.Stored> done = resume(stage);
+        stage.created();
+        long rowsEach = Math.max(RANGE_ROWS, plan.from().estimatedRows() / count);
+        Reader reader = transfer.reader();
+        return left(
+                new Digests(transfer.table(), true),
+                done,
+                () -> reader.split(plan, count),
+                gap -> reader.split(plan, gap, rowsEach));
+    }
+
+    /** Loads whatever earlier attempts have left of one part. Their rows count as read. */
+    public void loadPart(Stage stage, Part part) {
+        Digests digests = new Digests(transfer.table(), true);
+        List<Digests.Stored> done = Interrupted.join(stage, part);
+        transfer.table()
+                .tally()
+                .read(done.stream().mapToLong(Digests.Stored::rows).sum());
+        // Attempts share an epoch, and a later one's ranges must sort first. It is the one that finds more done.
+        List<Part> gaps = part.without(done).stream()
+                .map(gap -> new Part(gap.range(), digests.placeAfter(gap.place(), -done.size())))
+                .toList();
+        load(stage, digests, gaps, true);
     }
 
     /** Stages the changes since the stored digests. After any other outcome, what was staged must be discarded. */
@@ -103,11 +132,15 @@ public final class Diff {
 
     /** Whether a load of several buffers into this stage could be resumed, and its rows checked without reading them. */
     static boolean canResume(Transfer transfer, Stage stage) {
+        boolean severalBuffers = transfer.plan().from().estimatedBytes()
+                > transfer.table().tally().run().budget().bufferBytes();
+        return stage.isShared() && (severalBuffers || transfer.task().isSplit()) && canCatchUp(transfer);
+    }
+
+    /** Whether digests could bring rows that were loaded under other snapshots up to date. */
+    public static boolean canCatchUp(Transfer transfer) {
         TablePlan plan = transfer.plan();
-        return stage.isShared()
-                && plan.from().estimatedBytes()
-                        > transfer.table().tally().run().budget().bufferBytes()
-                && plan.rangeIndex().isPresent()
+        return plan.rangeIndex().isPresent()
                 && isListable(plan)
                 && hashesEveryColumn(plan)
                 && !Stage.needsOrder(plan)
@@ -125,28 +158,38 @@ public final class Diff {
         return plan.hasKey() && plan.key().stream().allMatch(column -> column.override() == null);
     }
 
-    /** What is left to load: the whole table, or whatever lies between the ranges that are done. */
-    private List<Listing.Span> gaps(Digests digests, List<Digests.Stored> done) {
-        List<Listing.Span> gaps = new ArrayList<>();
-        BiConsumer<Range, List<Integer>> add = (range, before) ->
-                gaps.add(new Listing.Span(range, List.of(), digests.placeAfter(before, gaps.size())));
-        if (done.isEmpty()) {
-            transfer.ranges().forEach(range -> add.accept(range, List.of()));
-            return gaps;
+    private List<Digests.Stored> resume(Stage stage) {
+        List<Digests.Stored> done = Interrupted.resume(stage);
+        if (!done.isEmpty()) {
+            transfer.task().resumesAfter(stage.rows());
         }
-        Key after = null;
-        List<Integer> before = List.of();
-        for (Digests.Stored next : done) {
-            if (!Objects.equals(after, next.range().after())) {
-                add.accept(new Range(after, next.range().after()), before);
+        return done;
+    }
+
+    /**
+     * What is left to load: the whole table, or whatever lies between the ranges that are done.
+     *
+     * @param whole the ranges of a table of which nothing is done
+     * @param cut those of one gap
+     */
+    private static List<Part> left(
+            Digests digests, List<Digests.Stored> done, Supplier<List<Range>> whole, Function<Range, List<Range>> cut) {
+        List<Part> parts = new ArrayList<>();
+        for (Part gap : Part.ALL.without(done)) {
+            for (Range range : done.isEmpty() ? whole.get() : cut.apply(gap.range())) {
+                parts.add(new Part(range, digests.placeAfter(gap.place(), parts.size())));
             }
-            after = next.range().upTo();
-            before = next.place();
         }
-        if (after != null) {
-            add.accept(new Range(after, null), before);
-        }
-        return gaps;
+        return parts;
+    }
+
+    private void load(Stage stage, Digests digests, List<Part> parts, boolean listed) {
+        Listing.Method method = method(true, listed);
+        Pipe pipe = new Pipe(transfer, stage);
+        pipe.run(
+                parts,
+                (reader, part) -> list(new Listing(
+                        plan, pipe, digests, method, reader, new Listing.Span(part.range(), List.of(), part.place()))));
     }
 
     /** @return why it gave up; null if the stage now holds every change to these ranges */

@@ -63,6 +63,10 @@ public final class Feed {
         return maxConnections;
     }
 
+    public boolean isThrottled() {
+        return throttle != null;
+    }
+
     /** Opens a snapshot within this source's limits on connections and rows. */
     public Snapshot snapshot(List<TablePlan> tables, int jobs) {
         return throttled(source.snapshot(tables, Math.min(jobs, maxConnections)));

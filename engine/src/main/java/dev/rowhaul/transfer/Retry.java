@@ -44,6 +44,13 @@ public final class Retry {
         }
     }
 
+    public static void run(Run run, String subject, Runnable work) {
+        call(run, subject, () -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Whether to try again after this failure. A cancellation cuts connections, so it first shows as a failure. */
     public boolean allows(Failure failure) {
         run.checkCancelled();

@@ -2,9 +2,11 @@ package dev.rowhaul.transfer;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
+import dev.rowhaul.source.Source;
 import dev.rowhaul.table.Glob;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
+import dev.rowhaul.table.TableSettings;
 import dev.rowhaul.target.Handoff;
 import dev.rowhaul.target.Target;
 import java.util.ArrayList;
@@ -36,6 +38,22 @@ public final class Roster {
     /** One source's part of a job that is under way, which makes one attempt and need not match every name. */
     public static Roster of(Feed feed, List<String> tables, Target target, Run run) {
         return new Roster(List.of(feed), tables, target, run, false);
+    }
+
+    /** A task for each of these tables, which another process's roster has chosen. */
+    public static List<Task> chosen(Feed feed, List<TableName> names, Run run) {
+        // Listed as tables, so that the rules cover a view, and one that has gone since.
+        Map<TableName, Source.Listed> listed = new LinkedHashMap<>();
+        feed.listed().forEach(one -> listed.put(one.name(), one));
+        names.forEach(name -> listed.put(name, new Source.Listed(name, false)));
+        Map<TableName, TableSettings> settings =
+                feed.rules().choose(List.copyOf(listed.values()), feed.source().defaultSchema(), List.of());
+        List<Task> tasks = names.stream()
+                .map(name -> new Task(
+                        feed, name, settings.getOrDefault(name, feed.rules().defaults()), run))
+                .toList();
+        plan(feed, tasks);
+        return tasks;
     }
 
     private Roster(List<Feed> feeds, List<String> tables, Target target, Run run, boolean starting) {
@@ -135,7 +153,11 @@ public final class Roster {
                     : Failure.config("no table of " + feed.origin()
                             + " is selected. Check `tables`; \"*\" selects every table, and a view must be named.");
         }
-        List<Task> wanted = own.stream().filter(this::isWanted).toList();
+        plan(feed, own.stream().filter(this::isWanted).toList());
+        return own;
+    }
+
+    private static void plan(Feed feed, List<Task> wanted) {
         Set<TableName> listed = feed.tables();
         List<TableName> names =
                 wanted.stream().map(Task::from).filter(listed::contains).toList();
@@ -144,7 +166,6 @@ public final class Roster {
                 : feed.source().describe(names).stream()
                         .collect(Collectors.toMap(SourceTable::name, Function.identity()));
         wanted.forEach(task -> task.planFrom(Optional.ofNullable(described.get(task.from()))));
-        return own;
     }
 
     private boolean isWanted(Task task) {

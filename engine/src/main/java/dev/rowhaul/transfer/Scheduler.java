@@ -58,18 +58,22 @@ public final class Scheduler {
     }
 
     /** How many jobs a table can keep busy. */
-    static int jobsFor(long bytes, Run run) {
+    public static int jobsFor(long bytes, Run run) {
         long perJob = (long) BUFFERS_PER_JOB * run.budget().bufferBytes();
         return (int) Math.min(run.budget().jobs(), 1 + bytes / perJob);
     }
 
-    /** @param work takes a group and the number of jobs that it may use */
-    public void run(List<List<Task>> groups, ObjIntConsumer<List<Task>> work) {
+    /** Tells the listener which tables are to come. */
+    public static void announce(List<List<Task>> groups, Run run) {
         Map<String, Long> estimates = new LinkedHashMap<>();
         groups.forEach(group ->
                 group.forEach(task -> estimates.merge(task.target().toString(), task.estimatedRows(), Long::sum)));
         run.emit(new Event.Planned(estimates));
+    }
 
+    /** @param work takes a group and the number of jobs that it may use */
+    public void run(List<List<Task>> groups, ObjIntConsumer<List<Task>> work) {
+        announce(groups, run);
         List<Unit> waiting = new ArrayList<>(groups.stream().map(this::unit).toList());
         waiting.sort(Comparator.comparingLong(Unit::bytes).reversed());
         Threads threads = new Threads(run::cancel);

@@ -2,7 +2,9 @@ package dev.rowhaul.transfer;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
+import dev.rowhaul.run.TableResult;
 import dev.rowhaul.run.Tally;
+import dev.rowhaul.table.Column;
 import dev.rowhaul.table.Planner;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.SourceTable;
@@ -24,6 +26,7 @@ public final class Task {
     private @Nullable TablePlan plan;
     private @Nullable ParentLink parent;
     private @Nullable Failure failure;
+    private @Nullable TableResult parts;
     private boolean isLong;
     private long resumedRows;
 
@@ -111,8 +114,27 @@ public final class Task {
         isLong = true;
     }
 
+    /** Says that other processes have loaded its parts, with these counts, which hold if its load goes on from theirs. */
+    public void finishes(TableResult loaded) {
+        parts = loaded;
+    }
+
+    boolean isSplit() {
+        return parts != null;
+    }
+
+    /** Whether a key in those parts holds a substitute, so that digests cannot speak for its row. */
+    boolean hasSubstitutedKeys() {
+        return parts != null && plan().key().stream().map(Column::name).anyMatch(parts.substitutions()::containsKey);
+    }
+
     void resumesAfter(long rows) {
-        tally.note("resumes an interrupted load after " + rows + " rows");
+        if (parts == null) {
+            tally.note("resumes an interrupted load after " + rows + " rows");
+        } else {
+            tally.add(parts);
+            tally.phase("diff");
+        }
         resumedRows = rows;
     }
 

@@ -32,7 +32,7 @@ public record Transfer(Task task, Claimed table, Snapshot snapshot, int jobs) {
 
     /** Whether a stage must take rows from several sessions. */
     public boolean isParallel() {
-        return jobs > 1;
+        return jobs > 1 || task.isSplit();
     }
 
     /** A source that suddenly has no rows is more often a fault than the truth, and obeying it would be hard to undo. */

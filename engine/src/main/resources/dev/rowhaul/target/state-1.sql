@@ -173,6 +173,61 @@ CREATE TABLE _rowhaul.samples (
   PRIMARY KEY (source, table_name, taken_at)
 );
 
+-- One row per run that is spread over workers, while it lasts. Its orchestrator knows only the ids.
+CREATE TABLE _rowhaul.submissions (
+  id text PRIMARY KEY,
+  lock bigint NOT NULL,                -- the advisory lock that its submitter holds
+  role name NOT NULL DEFAULT session_user,
+  options text[] NOT NULL,
+  range_bytes bigint NOT NULL,
+  sources text[] NOT NULL,
+  settings text[] NOT NULL             -- a digest of each source's configuration
+);
+
+CREATE TABLE _rowhaul.steps (
+  submission text REFERENCES _rowhaul.submissions ON DELETE CASCADE,
+  unit integer,                        -- the tables that one worker takes together
+  part integer,                        -- 0 for those tables; once a load is split, its ranges from 1 and its finish as -1
+  attempt integer NOT NULL DEFAULT 0,  -- only the latest may commit
+  made_at timestamptz NOT NULL DEFAULT now(),
+  seen_at timestamptz,                 -- its worker's last sign of life
+  done boolean NOT NULL DEFAULT false,
+  slice_id integer,                    -- from here on, only for a split load; it is reserved until its finish is done
+  epoch bigint,
+  after_key text[],
+  up_to_key text[],
+  place integer[],
+  rows_read bigint NOT NULL DEFAULT 0,
+  substitutions text[] NOT NULL DEFAULT '{}', -- columns and counts in turn
+  PRIMARY KEY (submission, unit, part)
+);
+CREATE INDEX ON _rowhaul.steps (slice_id) WHERE part = -1;
+
+-- Each table of a submission: its progress, and then its result until the submitter has read it.
+CREATE TABLE _rowhaul.reports (
+  submission text REFERENCES _rowhaul.submissions ON DELETE CASCADE,
+  unit integer,
+  item integer,
+  source text NOT NULL,
+  source_schema text NOT NULL,
+  source_table text NOT NULL,
+  table_name text NOT NULL,
+  phase text,
+  rows_read bigint NOT NULL DEFAULT 0,
+  notes text[] NOT NULL DEFAULT '{}',
+  strategy text,                       -- from here on, null until the table has ended
+  reason text,
+  inserted bigint,
+  updated bigint,
+  deleted bigint,
+  set_aside bigint,
+  substitutions text[],                -- columns and counts in turn
+  phases text[],                       -- names and seconds in turn
+  fault text,
+  error text,
+  PRIMARY KEY (submission, unit, item)
+);
+
 CREATE FUNCTION _rowhaul.refuse(value text, type text) RETURNS text LANGUAGE plpgsql AS $$
 BEGIN
   RAISE data_exception USING MESSAGE = format('%s cannot hold the value %L unchanged', type, left(value, 80));

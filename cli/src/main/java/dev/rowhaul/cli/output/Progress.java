@@ -38,7 +38,7 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         this.logging = logging;
     }
 
-    static Progress quiet(Console console) {
+    public static Progress quiet(Console console) {
         return new Progress(console, Optional.empty(), false);
     }
 
