@@ -20,6 +20,7 @@ import dev.rowhaul.bench.row.Incremental;
 import dev.rowhaul.bench.row.Memory;
 import dev.rowhaul.bench.row.Reload;
 import dev.rowhaul.bench.row.Row;
+import dev.rowhaul.bench.row.SingerTap;
 import dev.rowhaul.bench.row.SmallTables;
 import dev.rowhaul.bench.row.StartUp;
 import dev.rowhaul.bench.row.Tunnel;
@@ -52,6 +53,7 @@ public final class Main implements Callable<Integer> {
             new HalfChanged(),
             new Firebird(),
             new Follow(),
+            new SingerTap(),
             new Memory());
     private static final List<String> IDS = ROWS.stream().map(Row::id).toList();
     private static final Path PAGE = Folders.CHECKOUT.resolve("docs/benchmarks.md");

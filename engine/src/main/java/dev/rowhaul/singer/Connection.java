@@ -1,12 +1,16 @@
 package dev.rowhaul.singer;
 
+import static dev.rowhaul.singer.Plugin.Type.BOOLEAN;
+import static dev.rowhaul.singer.Plugin.Type.INTEGER;
+import static dev.rowhaul.singer.Plugin.Type.OBJECT;
+import static dev.rowhaul.singer.Plugin.Type.SECRET;
+import static dev.rowhaul.singer.Plugin.Type.STRING;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Ssh;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.singer.Plugin.Setting;
-import dev.rowhaul.singer.Plugin.Type;
 import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,24 +23,21 @@ import org.jspecify.annotations.Nullable;
 /** The database that a config names, by {@code url} or by the keys of MeltanoLabs' plugins. */
 public final class Connection {
     private static final List<Setting> SETTINGS = List.of(
+            new Setting("url", SECRET, "The database's URL. It replaces host, port, user, database and the ssl_ keys"),
+            new Setting("sqlalchemy_url", SECRET, "Another name for url"),
+            new Setting("host", STRING, "The server"),
+            new Setting("port", INTEGER, "Default: the usual one"),
+            new Setting("user", STRING, "The login"),
+            new Setting("password", SECRET, "Its password, unless the URL has one"),
+            new Setting("database", STRING, "The database"),
+            new Setting("ssl_enable", BOOLEAN, "Whether the other ssl_ keys apply. Default: false"),
+            new Setting("ssl_mode", STRING, "As libpq's sslmode. Default: verify-full"),
+            new Setting("ssl_certificate_authority", STRING, "A path or PEM text"),
+            new Setting("ssl_client_certificate_enable", BOOLEAN, "Whether to show a certificate. Default: false"),
+            new Setting("ssl_client_certificate", STRING, "A path or PEM text"),
+            new Setting("ssl_client_private_key", SECRET, "A path or PEM text"),
             new Setting(
-                    "url", Type.SECRET, "The database's URL. It replaces host, port, user, database and the ssl_ keys"),
-            new Setting("sqlalchemy_url", Type.SECRET, "Another name for url"),
-            new Setting("host", Type.STRING, "The server"),
-            new Setting("port", Type.INTEGER, "Default: the usual one"),
-            new Setting("user", Type.STRING, "The login"),
-            new Setting("password", Type.SECRET, "Its password, unless the URL has one"),
-            new Setting("database", Type.STRING, "The database"),
-            new Setting("ssl_enable", Type.BOOLEAN, "Whether the other ssl_ keys apply. Default: false"),
-            new Setting("ssl_mode", Type.STRING, "As libpq's sslmode. Default: verify-full"),
-            new Setting("ssl_certificate_authority", Type.STRING, "A path or PEM text"),
-            new Setting("ssl_client_certificate_enable", Type.BOOLEAN, "Whether to show a certificate. Default: false"),
-            new Setting("ssl_client_certificate", Type.STRING, "A path or PEM text"),
-            new Setting("ssl_client_private_key", Type.SECRET, "A path or PEM text"),
-            new Setting(
-                    "ssh_tunnel",
-                    Type.OBJECT,
-                    "With enable, host, port, username, private_key and private_key_password"));
+                    "ssh_tunnel", OBJECT, "With enable, host, port, username, private_key and private_key_password"));
 
     private Connection() {}
 

@@ -67,9 +67,24 @@ public final class Workloads {
             }
             source.execute("ANALYZE TABLE orders");
         });
-        String repeated =
-                "SELECT id + i * " + rows + " AS id, " + Orders.VALUE_COLUMNS + " FROM orders, generate_series(0, 9) i";
-        return new Fixed(source, ORDERS, Checksum.ofQuery(reference(rows), repeated));
+        return new Fixed(source, ORDERS, Checksum.ofQuery(reference(rows), repeated(rows)));
+    }
+
+    /** The same rows as a view in PostgreSQL, for a tool that only reads them. */
+    public Workload tenfoldView(long rows) {
+        Database source = POSTGRES.database("tenfold_view_" + rows);
+        source.keep(() -> {
+            source.recreateFrom(reference(rows));
+            source.execute(
+                    "CREATE VIEW tenfold AS " + repeated(rows),
+                    "ALTER TABLE orders RENAME TO once",
+                    "ALTER VIEW tenfold RENAME TO orders");
+        });
+        return new Fixed(source, ORDERS, Checksum.ofTables(source, ORDERS));
+    }
+
+    private static String repeated(long rows) {
+        return "SELECT id + i * " + rows + " AS id, " + Orders.VALUE_COLUMNS + " FROM orders, generate_series(0, 9) i";
     }
 
     public Churn churn(Server server, long rows) {

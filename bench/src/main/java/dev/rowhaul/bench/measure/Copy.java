@@ -33,7 +33,7 @@ public final class Copy {
     public Copy(Tool tool, Workload workload) {
         this.tool = tool;
         this.workload = workload;
-        this.name = tool.name().toLowerCase(Locale.ROOT).replace(' ', '_') + "_"
+        this.name = tool.name().toLowerCase(Locale.ROOT).replaceAll("[ -]", "_") + "_"
                 + workload.source().name().replace("rowhaul_bench_", "");
         this.target = POSTGRES.database("to_" + name);
         this.folder = Folders.CACHE.resolve("runs").resolve(name);
@@ -50,17 +50,25 @@ public final class Copy {
         return target;
     }
 
-    /** Runs the task into an empty target. */
-    public Sample first(Task task) {
+    public Path folder() {
+        return folder;
+    }
+
+    /** Leaves an empty target and an empty folder. */
+    public void empty() {
         target.recreate();
         clearFolder();
+    }
+
+    /** Runs the task into an empty target. */
+    public Sample first(Task task) {
+        empty();
         return sync(task);
     }
 
     /** Readies a follower, untimed and unchecked, and leaves its target as autovacuum soon would. */
     public void begin() {
-        target.recreate();
-        clearFolder();
+        empty();
         execute(tool, Task.BEGIN).expecting(0);
         target.execute("VACUUM ANALYZE");
     }

@@ -1,10 +1,15 @@
 package dev.rowhaul.singer.tap;
 
+import static dev.rowhaul.singer.Plugin.Type.ARRAY;
+import static dev.rowhaul.singer.Plugin.Type.BOOLEAN;
+import static dev.rowhaul.singer.Plugin.Type.INTEGER;
+import static dev.rowhaul.singer.Plugin.Type.OBJECT;
+import static dev.rowhaul.singer.Plugin.Type.STRING;
+
 import dev.rowhaul.singer.Connection;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.singer.Plugin;
 import dev.rowhaul.singer.Plugin.Setting;
-import dev.rowhaul.singer.Plugin.Type;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -45,35 +50,30 @@ record Options(
             "Singer tap for PostgreSQL, MySQL, MariaDB, SQL Server and Firebird.",
             List.of("catalog", "discover", "state", "about", "test", "batch", "activate-version", "log-based"),
             Connection.settingsAnd(
+                    new Setting("engine", STRING, "Without a URL: postgres, mysql, mariadb, sqlserver or firebird"),
+                    new Setting("driver", ARRAY, "Jars with the driver for a jdbc: URL"),
+                    new Setting("session_sqls", ARRAY, "Statements to run on each new connection"),
+                    new Setting("filter_schemas", ARRAY, "Only these schemas. Default: all"),
+                    new Setting("filter_dbs", STRING, "The same, with commas between them"),
                     new Setting(
-                            "engine", Type.STRING, "Without a URL: postgres, mysql, mariadb, sqlserver or firebird"),
-                    new Setting("driver", Type.ARRAY, "Jars with the driver for a jdbc: URL"),
-                    new Setting("session_sqls", Type.ARRAY, "Statements to run on each new connection"),
-                    new Setting("filter_schemas", Type.ARRAY, "Only these schemas. Default: all"),
-                    new Setting("filter_dbs", Type.STRING, "The same, with commas between them"),
-                    new Setting(
-                            "default_replication_method",
-                            Type.STRING,
-                            "Where the catalog gives none. Default: FULL_TABLE"),
-                    new Setting("start_date", Type.STRING, "Where a date or time key starts without a bookmark"),
-                    new Setting("stream_options", Type.OBJECT, "By stream: custom_where_clauses, overlap"),
-                    new Setting("emit_activate_version_messages", Type.BOOLEAN, "For FULL_TABLE. Default: false"),
+                            "default_replication_method", STRING, "Where the catalog gives none. Default: FULL_TABLE"),
+                    new Setting("start_date", STRING, "Where a date or time key starts without a bookmark"),
+                    new Setting("stream_options", OBJECT, "By stream: custom_where_clauses, overlap"),
+                    new Setting("emit_activate_version_messages", BOOLEAN, "For FULL_TABLE. Default: false"),
                     new Setting(
                             "allow_empty",
-                            Type.BOOLEAN,
+                            BOOLEAN,
                             "Activate an empty version of a table that had rows. Default: false"),
-                    new Setting("use_singer_decimal", Type.BOOLEAN, "Decimals and floats as strings. Default: false"),
-                    new Setting("dates_as_string", Type.BOOLEAN, "Dates and times without a format. Default: false"),
-                    new Setting("arrays_as_string", Type.BOOLEAN, "Arrays as PostgreSQL's text. Default: false"),
-                    new Setting("json_as_object", Type.BOOLEAN, "Declare JSON columns as objects. Default: false"),
-                    new Setting("strict", Type.BOOLEAN, "Fail a stream rather than substitute a value. Default: false"),
-                    new Setting("batch_config", Type.OBJECT, "With encoding, storage and batch_size: send BATCH files"),
+                    new Setting("use_singer_decimal", BOOLEAN, "Decimals and floats as strings. Default: false"),
+                    new Setting("dates_as_string", BOOLEAN, "Dates and times without a format. Default: false"),
+                    new Setting("arrays_as_string", BOOLEAN, "Arrays as PostgreSQL's text. Default: false"),
+                    new Setting("json_as_object", BOOLEAN, "Declare JSON columns as objects. Default: false"),
+                    new Setting("strict", BOOLEAN, "Fail a stream rather than substitute a value. Default: false"),
+                    new Setting("batch_config", OBJECT, "With encoding, storage and batch_size: send BATCH files"),
                     new Setting(
-                            "replication_slot_name",
-                            Type.STRING,
-                            "Names the slot, after rowhaul_. One for each pipeline"),
-                    new Setting("publication", Type.STRING, "An existing publication to read"),
-                    new Setting("server_id", Type.INTEGER, "The replica id under which to read a binary log")),
+                            "replication_slot_name", STRING, "Names the slot, after rowhaul_. One for each pipeline"),
+                    new Setting("publication", STRING, "An existing publication to read"),
+                    new Setting("server_id", INTEGER, "The replica id under which to read a binary log")),
             List.of(
                     "ssl_storage_directory",
                     "stream_map_config",
