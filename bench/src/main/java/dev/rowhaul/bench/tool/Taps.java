@@ -41,10 +41,13 @@ public final class Taps {
 
         @Override
         public List<String> command(Job job) {
-            String config = """
-                    {"sqlalchemy_url": "%s", "filter_schemas": ["public"]}""".formatted(job.source().url());
-            return within(
-                    TO_FILE, Shell.installed(name(), "bin/tap-postgres"), "--config", job.file("config.json", config));
+            String program = Shell.installed(name(), "bin/tap-postgres");
+            String config = job.file("config.json", """
+                    {"sqlalchemy_url": "%s", "filter_schemas": ["public"]}""".formatted(job.source().url()));
+            String discovered = Shell.run(within("\"$@\" 2>/dev/null", program, "--config", config, "--discover"));
+            String catalog =
+                    job.file("catalog.json", discovered.replace("\"inclusion\"", "\"selected\": true, \"inclusion\""));
+            return within(TO_FILE, program, "--config", config, "--catalog", catalog);
         }
     }
 

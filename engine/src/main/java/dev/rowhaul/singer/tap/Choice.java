@@ -71,10 +71,13 @@ record Choice(
         String cursor = entry.text("replication_key")
                 .or(() -> own.text("replication-key"))
                 .orElse(null);
-        Method method = first(
+        Method method = Stream.of(
                         own.get("forced-replication-method"),
                         entry.get("replication_method"),
                         own.get("replication-method"))
+                .flatMap(Optional::stream)
+                .filter(value -> !value.text().isEmpty())
+                .findFirst()
                 .map(Method::of)
                 .orElse(cursor == null || usual == Method.LOG_BASED ? usual : Method.INCREMENTAL);
         return new Choice(
@@ -84,10 +87,7 @@ record Choice(
                 entry.text("table_name").orElse(null),
                 method,
                 method == Method.INCREMENTAL ? cursor : null,
-                // A user's override is in the metadata, beside the entry's copy of what was discovered.
-                first(own.get("view-key-properties"), own.get("table-key-properties"), entry.get("key_properties"))
-                        .map(JsonValue::texts)
-                        .orElse(null),
+                key(entry, own),
                 entry.get("schema")
                         .flatMap(schema -> schema.get("properties"))
                         .map(properties -> properties.entries().keySet())
@@ -104,12 +104,15 @@ record Choice(
         };
     }
 
-    /** The first that is neither absent nor an empty string. */
-    private static Optional<JsonValue> first(
-            Optional<JsonValue> one, Optional<JsonValue> two, Optional<JsonValue> three) {
-        return Stream.of(one, two, three)
-                .flatMap(Optional::stream)
-                .filter(value -> !value.plain().equals(""))
-                .findFirst();
+    /** Discovery writes the key twice, so the spellings that only a user's override has come first. */
+    private static @Nullable List<String> key(JsonValue entry, JsonValue own) {
+        return own.get("view-key-properties")
+                .or(() -> own.get("key-properties"))
+                .or(() -> entry.get("table_key_properties"))
+                .or(() -> entry.get("key_properties").filter(key -> !key.items().isEmpty()))
+                .or(() -> own.get("table-key-properties"))
+                .or(() -> entry.get("key_properties"))
+                .map(JsonValue::texts)
+                .orElse(null);
     }
 }

@@ -2,6 +2,7 @@ package dev.rowhaul.singer.tap;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
+import dev.rowhaul.run.Tally;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.transfer.Retry;
 import java.util.List;
@@ -12,17 +13,38 @@ import java.util.function.Function;
 /**
  * What the parts of one run share.
  *
- * @param failures by stream
+ * @param tallies by stream, as are the failures
  */
-record Job(Source source, Tables tables, Options options, Messages messages, Run run, Map<String, Failure> failures) {
+record Job(
+        Source source,
+        Tables tables,
+        Options options,
+        Messages messages,
+        Run run,
+        Map<String, Tally> tallies,
+        Map<String, Failure> failures) {
+
     /** A stream's fault is that stream's alone, and the others go on. */
-    void attempt(String id, Runnable work) {
+    void attempt(Choice stream, Runnable work) {
+        attempt(List.of(stream), work);
+    }
+
+    void attempt(List<Choice> streams, Runnable work) {
         try {
             work.run();
         } catch (Failure e) {
             run.checkCancelled();
-            failures.put(id, e);
+            streams.forEach(stream -> failures.putIfAbsent(stream.id(), e));
         }
+    }
+
+    Tally tally(Choice stream) {
+        return tallies.computeIfAbsent(stream.id(), id -> new Tally(run, tables.database(), id));
+    }
+
+    void report(Choice stream) {
+        tally(stream).strategy(stream.method().name(), null);
+        tally(stream).finish(failures.get(stream.id()));
     }
 
     /** Opens something for a stream. After a passing fault the table is described anew, as it may have been altered. */

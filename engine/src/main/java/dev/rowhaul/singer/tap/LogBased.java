@@ -74,7 +74,7 @@ final class LogBased {
             if (refusal != null) {
                 job.failures().put(stream.id(), refusal);
             } else if (!job.failures().containsKey(stream.id()) && (changes == null || !changes.isLive())) {
-                job.attempt(stream.id(), () -> sendWhole(changes == null ? stream : job.replan(stream), changes));
+                job.attempt(stream.choice(), () -> sendWhole(changes == null ? stream : job.replan(stream), changes));
             }
         }
     }

@@ -2,8 +2,8 @@ package dev.rowhaul.singer.tap;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Tally;
 import dev.rowhaul.singer.Json;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowCursor;
@@ -27,11 +27,13 @@ final class Records implements AutoCloseable {
     /** A BATCH file has no envelope for the version, and without one its rows would count as stale. */
     private static final String VERSION = "_sdc_table_version";
 
+    private static final int ROWS_PER_REPORT = 1 << 13;
     private static final byte[] NOT_DELETED = utf8(",\"" + DELETED_AT + "\":null");
     private static final byte[] LSN_NAME = utf8(",\"" + LSN + "\":");
 
     private final Job job;
     private final Stream stream;
+    private final Tally tally;
     private final @Nullable Long version;
     private final @Nullable Batches batches;
     private final boolean logged;
@@ -51,6 +53,7 @@ final class Records implements AutoCloseable {
     Records(Job job, Stream stream, @Nullable Long version, @Nullable Batches batches, OptionalLong lsn) {
         this.job = job;
         this.stream = stream;
+        this.tally = job.tally(stream.choice());
         this.version = version;
         this.batches = batches;
         this.lsn = lsn;
@@ -80,6 +83,7 @@ final class Records implements AutoCloseable {
             opening = utf8("{");
             closing = utf8((version == null ? "" : ",\"" + VERSION + "\":" + version) + "}\n");
         }
+        tally.phase("send");
         sendSchema();
     }
 
@@ -119,12 +123,12 @@ final class Records implements AutoCloseable {
         end(out, deleted);
     }
 
-    /** Sends what is left, and reports the stream. */
+    /** Sends what is left, and reports the substitutes. */
     void finish() {
         sendFile();
-        losses.forEach((column, kinds) -> kinds.forEach((kind, times) -> tell("its column " + column + " has " + times
-                + (times == 1 ? " substitute" : " substitutes") + " for " + kind)));
-        tell(count + (count == 1 ? " record" : " records"));
+        losses.forEach((column, kinds) -> kinds.forEach((kind, times) -> tally.note("its column " + column + " has "
+                + times + (times == 1 ? " substitute" : " substitutes") + " for " + kind)));
+        tally.read(count % ROWS_PER_REPORT);
     }
 
     @Override
@@ -170,7 +174,9 @@ final class Records implements AutoCloseable {
             }
         }
         out.put(closing);
-        count++;
+        if (++count % ROWS_PER_REPORT == 0) {
+            tally.read(ROWS_PER_REPORT);
+        }
         if (batches != null && count % batches.rows() == 0) {
             sendFile();
         }
@@ -229,10 +235,6 @@ final class Records implements AutoCloseable {
             case ZERO_DATE -> "an all-zero date";
             case TOO_FINE_TIME -> "a time finer than a microsecond";
         };
-    }
-
-    private void tell(String text) {
-        job.run().emit(new Event.Notice(stream.id(), text));
     }
 
     private static byte[] utf8(String text) {

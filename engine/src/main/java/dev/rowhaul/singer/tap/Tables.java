@@ -21,10 +21,12 @@ import dev.rowhaul.table.TableSettings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A source's tables as streams. */
@@ -34,6 +36,7 @@ final class Tables {
     private final Options options;
     private final Run run;
     private final Map<String, Source.Listed> byId = new LinkedHashMap<>();
+    private final Set<TableName> visible = new HashSet<>();
     private final Map<TableName, SourceTable> described = new HashMap<>();
 
     Tables(Source source, Origin origin, Options options, Run run) {
@@ -56,9 +59,14 @@ final class Tables {
             if (options.schemas().isEmpty() || options.schemas().contains(name.schema())) {
                 String schema = name.schema().isEmpty() ? source.targetSchema("") : name.schema();
                 String id = schema.replace('-', '_') + "-" + name.name().replace('-', '_');
+                visible.add(name);
                 byId.put(byId.containsKey(id) ? Names.withHash(id, name.toString()) : id, table);
             }
         }
+    }
+
+    String database() {
+        return origin.database();
     }
 
     boolean has(String id) {
@@ -144,9 +152,7 @@ final class Tables {
         if (schema == null || table == null) {
             return Optional.ofNullable(byId.get(choice.id())).map(Source.Listed::name);
         }
-        return Optional.of(new TableName(schema, table))
-                .filter(name ->
-                        byId.values().stream().anyMatch(one -> one.name().equals(name)));
+        return Optional.of(new TableName(schema, table)).filter(visible::contains);
     }
 
     private TableSettings settings(Choice choice, SourceTable table) {

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,14 +49,20 @@ public final class Tap {
         perform(new Messages(out, state), job -> {
             List<Stream> logged = new ArrayList<>();
             for (Stream stream : plan(job, chosen)) {
-                switch (stream.choice().method()) {
-                    case FULL_TABLE -> job.attempt(stream.id(), () -> FullTable.send(job, stream));
-                    case INCREMENTAL -> job.attempt(stream.id(), () -> Incremental.send(job, stream));
-                    case LOG_BASED -> logged.add(stream);
+                Choice choice = stream.choice();
+                if (choice.method() == Method.LOG_BASED) {
+                    logged.add(stream);
+                } else {
+                    boolean whole = choice.method() == Method.FULL_TABLE;
+                    job.attempt(
+                            choice, whole ? () -> FullTable.send(job, stream) : () -> Incremental.send(job, stream));
+                    job.report(choice);
                 }
             }
             if (!logged.isEmpty()) {
-                job.attempt(Method.LOG_BASED.name(), () -> LogBased.send(job, logged));
+                List<Choice> choices = logged.stream().map(Stream::choice).toList();
+                job.attempt(choices, () -> LogBased.send(job, logged));
+                choices.forEach(job::report);
             }
             job.messages().finish();
         });
@@ -67,7 +74,8 @@ public final class Tap {
         perform(
                 new Messages(out, null),
                 job -> plan(job, chosen)
-                        .forEach(stream -> job.attempt(stream.id(), () -> FullTable.sample(job, stream, schemaOnly))));
+                        .forEach(stream ->
+                                job.attempt(stream.choice(), () -> FullTable.sample(job, stream, schemaOnly))));
     }
 
     private void perform(Messages messages, Consumer<Job> work) {
@@ -75,7 +83,7 @@ public final class Tap {
         Tables tables = Retry.call(run, "source", () -> new Tables(source, source.origin(), options, run));
         Map<String, Failure> failures = new LinkedHashMap<>();
         try {
-            work.accept(new Job(source, tables, options, messages, run, failures));
+            work.accept(new Job(source, tables, options, messages, run, new HashMap<>(), failures));
             messages.out.flush();
         } catch (UncheckedIOException e) {
             throw Failure.of(
@@ -106,7 +114,11 @@ public final class Tap {
             return true;
         });
         List<Stream> streams = new ArrayList<>();
-        choices.forEach(choice -> job.attempt(choice.id(), () -> streams.add(job.tables().stream(choice))));
+        choices.forEach(choice -> job.attempt(choice, () -> streams.add(job.tables().stream(choice))));
+        Map<String, Long> estimates = new HashMap<>();
+        streams.forEach(
+                stream -> estimates.put(stream.id(), stream.plan().from().estimatedRows()));
+        run.emit(new Event.Planned(estimates));
         return streams;
     }
 
