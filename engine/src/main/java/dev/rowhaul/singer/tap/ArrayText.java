@@ -4,23 +4,18 @@ import dev.rowhaul.singer.Json;
 import dev.rowhaul.table.ColumnType;
 import dev.rowhaul.table.RichType;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns PostgreSQL's text of an array, such as {@code {1,NULL,"a \"b\""}}, into a JSON array of these elements. */
 enum ArrayText {
-    INTEGER(List.of("integer")),
-    NUMBER(List.of("number")),
-    BOOLEAN(List.of("boolean")),
-    JSON(Property.ANY),
-    STRING(List.of("string"));
-
-    private final List<String> types;
-
-    ArrayText(List<String> types) {
-        this.types = types;
-    }
+    INTEGER,
+    NUMBER,
+    BOOLEAN,
+    JSON,
+    STRING;
 
     /** Null if it is no array, or one whose elements are not parted by commas. */
     static @Nullable ArrayText of(ColumnType type, boolean decimalsAsStrings) {
@@ -43,6 +38,7 @@ enum ArrayText {
     }
 
     Map<String, Object> items() {
+        List<String> types = this == JSON ? Property.ANY : List.of(name().toLowerCase(Locale.ROOT));
         return Json.object(
                 "type", Stream.concat(types.stream(), Stream.of("null")).toList());
     }
