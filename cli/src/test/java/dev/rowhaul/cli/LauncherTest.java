@@ -49,7 +49,11 @@ class LauncherTest {
                 .run();
 
         assertThat(outcome.exited(0).err())
-                .contains("archive is valid", "org.postgresql.Driver ", "org.mariadb.jdbc.Driver ");
+                .contains(
+                        "archive is valid",
+                        "org.postgresql.Driver ",
+                        "org.mariadb.jdbc.Driver ",
+                        "dev.rowhaul.temporal.");
         launcher().with("ROWHAUL_JAVA_OPTS", "-XX:+UseG1GC -Xmx1g").run("-V").exited(0);
     }
 
