@@ -1,6 +1,7 @@
 """rsync for databases: keeps PostgreSQL an exact copy of other databases."""
 
 from rowhaul._commands import build, sync, verify
+from rowhaul._dbextractors import run
 from rowhaul._errors import RowhaulError
 from rowhaul._results import (
     BuildResult,
@@ -24,6 +25,7 @@ __all__ = [
     "TableVerification",
     "VerifyResult",
     "build",
+    "run",
     "sync",
     "verify",
 ]

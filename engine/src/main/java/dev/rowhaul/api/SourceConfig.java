@@ -101,6 +101,10 @@ public record SourceConfig(
         return changed(copy -> copy.schema = other);
     }
 
+    public SourceConfig withMovedFrom(@Nullable String other) {
+        return changed(copy -> copy.movedFrom = other);
+    }
+
     public SourceConfig withDefaults(TableSettings other) {
         return changed(copy -> copy.defaults = other);
     }
@@ -128,7 +132,7 @@ public record SourceConfig(
                 sessionSql,
                 maxConnections,
                 copy.maxRowsPerSecond,
-                movedFrom,
+                copy.movedFrom,
                 copy.defaults,
                 copy.tables,
                 copy.driver,
@@ -150,6 +154,10 @@ public record SourceConfig(
         String schema = schema();
 
         long maxRowsPerSecond = maxRowsPerSecond();
+
+        @Nullable
+        String movedFrom = movedFrom();
+
         TableSettings defaults = defaults();
         List<Path> driver = driver();
 

@@ -11,7 +11,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code ssh} map of a source or a target. */
-final class SshReader {
+public final class SshReader {
     private static final List<String> KEYS = List.of(
             "host", "port", "user", "key", "passphrase", "password", "mode", "host_key_checking", "known_hosts");
 
@@ -42,11 +42,11 @@ final class SshReader {
     }
 
     /** With OpenSSH's own words, yes and no. */
-    private static Ssh.HostKeyChecking checking(Value value) {
+    public static Ssh.HostKeyChecking checking(Value value) {
         return switch (value.text().strip().toLowerCase(Locale.ROOT)) {
             case "accept-new", "accept_new" -> Ssh.HostKeyChecking.ACCEPT_NEW;
             case "strict", "yes" -> Ssh.HostKeyChecking.STRICT;
-            case "off", "no" -> Ssh.HostKeyChecking.OFF;
+            case "off", "no", "false" -> Ssh.HostKeyChecking.OFF;
             default -> throw value.invalid("must be one of accept-new, strict, off.");
         };
     }

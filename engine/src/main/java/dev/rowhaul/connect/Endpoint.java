@@ -169,6 +169,11 @@ public record Endpoint(
         return new Endpoint(protocol, host, port, database, user, password, parameters, other, doubtful);
     }
 
+    /** Whether its port can be reached without a tunnel. */
+    public boolean answers() {
+        return destination().isPresent() && Route.answersDirectly(this);
+    }
+
     /** Where a tunnel must lead; unresolved, as it may be known only there. */
     Optional<InetSocketAddress> destination() {
         if (protocol == Protocol.JDBC) {

@@ -72,7 +72,9 @@ final class Route {
 
     private synchronized @Nullable Tunnel tunnel(Ssh ssh) {
         if (chosen == null) {
-            chosen = ssh.mode() != Ssh.Mode.AUTO ? ssh.mode() : answersDirectly() ? Ssh.Mode.DIRECT : Ssh.Mode.SSH;
+            chosen = ssh.mode() != Ssh.Mode.AUTO
+                    ? ssh.mode()
+                    : answersDirectly(endpoint) ? Ssh.Mode.DIRECT : Ssh.Mode.SSH;
         }
         if (chosen == Ssh.Mode.DIRECT) {
             return null;
@@ -89,7 +91,7 @@ final class Route {
         return current;
     }
 
-    private boolean answersDirectly() {
+    static boolean answersDirectly(Endpoint endpoint) {
         InetSocketAddress destination = endpoint.destination().orElseThrow();
         try (Socket probe = new Socket()) {
             probe.connect(

@@ -95,7 +95,12 @@ public final class Planner {
     }
 
     private List<SourceColumn> selected() {
-        return choose(Setting.COLUMNS, Setting.EXCLUDE);
+        // A source that is itself a tracked copy has a hash column too, which dbextractors overwrites.
+        Optional<String> replaced = TablePlan.hashColumn(settings).filter(any -> names == Names.MAGE);
+        return choose(Setting.COLUMNS, Setting.EXCLUDE).stream()
+                .filter(column -> replaced.filter(hash -> hash.equals(names.apply(column.name())))
+                        .isEmpty())
+                .toList();
     }
 
     /** An excluded column need not exist: a glob's list covers many tables, and a dropped column is no fault. */

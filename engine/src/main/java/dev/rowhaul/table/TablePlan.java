@@ -46,6 +46,10 @@ public record TablePlan(
     public record Partition(Column column, Setting.Partitioning.By by) {}
 
     public boolean isTracked() {
+        return isTracked(settings);
+    }
+
+    private static boolean isTracked(TableSettings settings) {
         return settings.get(Setting.LAYOUT, Setting.Layout.MIRROR) == Setting.Layout.TRACKED;
     }
 
@@ -55,8 +59,12 @@ public record TablePlan(
     }
 
     public Optional<String> hashColumn() {
+        return hashColumn(settings);
+    }
+
+    static Optional<String> hashColumn(TableSettings settings) {
         return Optional.of(Names.fit(settings.get(Setting.HASH_COLUMN, ROW_HASH)))
-                .filter(name -> isTracked() && !name.equals(NO_HASH));
+                .filter(name -> isTracked(settings) && !name.equals(NO_HASH));
     }
 
     /** Whether rows get the time of their writing. Under {@code names: mage}, a source column may have taken its place. */

@@ -21,6 +21,10 @@ public final class TableSettings {
         return new TableSettings(changed);
     }
 
+    public <T> TableSettings withAny(Setting<T> setting, Optional<T> value) {
+        return value.map(given -> with(setting, given)).orElse(this);
+    }
+
     /** These settings, overridden by those that {@code layer} has. */
     public TableSettings then(TableSettings layer) {
         Map<Setting<?>, Object> merged = new HashMap<>(values);

@@ -76,7 +76,7 @@ public final class Console {
     }
 
     public void warn(String text) {
-        log("warning: " + Secrets.redact(text));
+        log(new LogEntry(Level.WARNING, "warning", (options.jsonLog() ? "" : "warning: ") + Secrets.redact(text)));
     }
 
     void log(String line) {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -53,17 +54,22 @@ public final class Document {
 
     /** The file's top-level value. The path {@code -} stands for stdin. */
     public static Value read(Path file, Map<String, String> environment) {
-        return top(file, environment);
+        return top(file, environment, UnaryOperator.identity());
     }
 
     /** Likewise for a file in another tool's format, where a <code>${</code> is just text. */
     public static Value readForeign(Path file) {
-        return top(file, null);
+        return readForeign(file, UnaryOperator.identity());
     }
 
-    private static Value top(Path file, @Nullable Map<String, String> environment) {
+    /** @param render turns a template into YAML */
+    public static Value readForeign(Path file, UnaryOperator<String> render) {
+        return top(file, null, render);
+    }
+
+    private static Value top(Path file, @Nullable Map<String, String> environment, UnaryOperator<String> render) {
         Document document = new Document(file.equals(STDIN) ? "stdin" : file.toString(), environment);
-        return new Value(document, "the file", document.compose(document.text(file)), 1);
+        return new Value(document, "the file", document.compose(render.apply(document.text(file))), 1);
     }
 
     Failure failure(int line, String message) {

@@ -13,8 +13,10 @@ final class Spelling {
     static String nearest(String typed, Collection<String> words) {
         String lower = typed.toLowerCase(Locale.ROOT);
         return words.stream()
-                .min(Comparator.comparing((String word) -> !word.startsWith(lower) && !lower.startsWith(word))
-                        .thenComparing(word -> distance(lower, word)))
+                .min(Comparator.comparing(
+                        (String word) -> word.toLowerCase(Locale.ROOT),
+                        Comparator.comparing((String word) -> !word.startsWith(lower) && !lower.startsWith(word))
+                                .thenComparing(word -> distance(lower, word))))
                 .orElseThrow();
     }
 

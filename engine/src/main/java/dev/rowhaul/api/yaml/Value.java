@@ -182,14 +182,28 @@ public final class Value {
         Map<String, Value> entries = entries();
         entries.forEach((key, value) -> {
             if (!valid.contains(key) && !key.startsWith("x-")) {
-                // In {password: ab,cd} the comma makes a key without a value out of half a password.
-                boolean show = !value.isNull() && SAFE_TO_SHOW.matcher(key).matches();
-                throw value.failure("unknown key " + (show ? "`" + key + "` " : "") + "in " + subject
-                        + ". Did you mean `" + Spelling.nearest(key, valid) + "`? The keys here are "
-                        + String.join(", ", valid) + ".");
+                throw value.failure(
+                        unknown(key, value, valid) + " The keys here are " + String.join(", ", valid) + ".");
             }
         });
         return new Fields(this, entries);
+    }
+
+    /** A warning, with its line, for each key of a map that is not among these. */
+    public List<String> unknownKeys(Collection<String> valid) {
+        return entries().entrySet().stream()
+                .filter(entry -> !valid.contains(entry.getKey()))
+                .map(entry -> entry.getValue()
+                        .failure(unknown(entry.getKey(), entry.getValue(), valid) + " It is ignored.")
+                        .getMessage())
+                .toList();
+    }
+
+    private String unknown(String key, Value value, Collection<String> valid) {
+        // In {password: ab,cd} the comma makes a key without a value out of half a password.
+        boolean show = !value.isNull() && SAFE_TO_SHOW.matcher(key).matches();
+        return "unknown key " + (show ? "`" + key + "` " : "") + "in " + subject + ". Did you mean `"
+                + Spelling.nearest(key, valid) + "`?";
     }
 
     private Map<String, Value> resolve(MappingNode map) {
@@ -220,6 +234,12 @@ public final class Value {
 
     public boolean isNull() {
         return node instanceof ScalarNode scalar && scalar.isPlain() && NULLS.contains(scalar.getValue());
+    }
+
+    /** Whether it is null, or a text of nothing but spaces. */
+    public boolean isBlank() {
+        return isNull()
+                || (node instanceof ScalarNode scalar && scalar.getValue().isBlank());
     }
 
     private String word() {

@@ -1,0 +1,49 @@
+"""The entry point of dbextractors. The engine translates its configurations."""
+
+import json
+from collections.abc import Mapping
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from rowhaul import _engine
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_RUNTIME_KEYS = ("forced_full_load", "incremental_lookback_hours")
+
+
+def run(config: Mapping[str, Any], dialect: str, logger: _engine.Logger | None = None, **kwargs: Any) -> "pd.DataFrame":
+    """Copies the table of a dbextractors configuration, and returns a row of status for each database.
+
+    Of `kwargs`, only `forced_full_load` and `incremental_lookback_hours` count. If a database fails, the others still
+    run, and then RowhaulError is raised.
+    """
+    try:
+        import pandas as pd
+    except ImportError as error:
+        raise ImportError("rowhaul.run returns a DataFrame. Install pandas, or use rowhaul.sync.") from error
+    runtime = {key: kwargs[key] for key in _RUNTIME_KEYS if key in kwargs}
+    payload = json.dumps({**config, "DIALECT": dialect, "RUNTIME": runtime}, indent=1, default=_plain)
+    report = _engine.run(["import", "dbextractors", "-", "--sync", *_mage_arguments()], payload, logger)
+    return pd.DataFrame(report["status"])
+
+
+def _plain(value: object) -> object:
+    """For what JSON lacks: other mappings and collections, NumPy's values, paths."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def _mage_arguments() -> list[str]:
+    """Names the Mage project's io_config.yaml, which only Mage can find."""
+    try:
+        project = import_module("mage_ai.settings.repo").get_repo_path()
+    except ImportError:
+        return []
+    file = Path(project, "io_config.yaml")
+    return [f"--io-config={file}"] if file.is_file() else []
