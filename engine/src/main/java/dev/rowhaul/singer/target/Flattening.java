@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.target;
 
-import dev.rowhaul.singer.target.Schema.Type;
+import dev.rowhaul.singer.target.Schema.JsonType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -20,15 +20,15 @@ record Flattening(int depth, String separator, int longestName) {
     /** @param level 0 for the record's own fields */
     boolean opens(Schema field, int level) {
         return level < depth
-                && field.valueTypes().equals(Set.of(Type.OBJECT))
+                && field.valueTypes().equals(Set.of(JsonType.OBJECT))
                 && !field.properties().isEmpty();
     }
 
     /** Whether the field stays whole, as JSON in a text column. */
     boolean makesText(Schema field) {
         return depth > 0
-                && (field.valueTypes().contains(Type.OBJECT)
-                        || field.valueTypes().contains(Type.ARRAY));
+                && (field.valueTypes().contains(JsonType.OBJECT)
+                        || field.valueTypes().contains(JsonType.ARRAY));
     }
 
     /** While the name is too long, its parts shrink to their initials from the left. */

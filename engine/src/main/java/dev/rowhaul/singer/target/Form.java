@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.target;
 
-import dev.rowhaul.singer.target.Schema.Type;
+import dev.rowhaul.singer.target.Schema.JsonType;
 import dev.rowhaul.table.ArrayCodec;
 import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.ColumnType;
@@ -34,16 +34,16 @@ record Form(Codec codec, Style style) {
     /** @param decodesBytes whether {@code contentEncoding} makes a bytea */
     static Form of(Schema schema, boolean decodesBytes) {
         Schema main = schema.main();
-        Set<Type> types = schema.valueTypes();
+        Set<JsonType> types = schema.valueTypes();
         Form named = SQL_DATATYPES.get(main.text("x-sql-datatype"));
         if (named != null) {
             return named;
-        } else if (types.equals(Set.of(Type.ARRAY)) && main.keywords().get("items") != null) {
+        } else if (types.equals(Set.of(JsonType.ARRAY)) && main.keywords().get("items") != null) {
             Schema items = Schema.of(main.keywords().get("items"));
             return new Form(items.valueTypes().isEmpty() ? Codec.JSONB : basic(items), Style.ARRAY);
         }
         Codec codec = basic(schema);
-        if (codec != Codec.TEXT || !types.equals(Set.of(Type.STRING))) {
+        if (codec != Codec.TEXT || !types.equals(Set.of(JsonType.STRING))) {
             return of(codec);
         }
         String encoding = decodesBytes ? main.text("contentEncoding") : "";
@@ -93,17 +93,17 @@ record Form(Codec codec, Style style) {
 
     /** By its types alone, but for a decimal in a string. */
     private static Codec basic(Schema schema) {
-        Set<Type> types = schema.valueTypes();
-        if (types.contains(Type.OBJECT) || types.contains(Type.ARRAY)) {
+        Set<JsonType> types = schema.valueTypes();
+        if (types.contains(JsonType.OBJECT) || types.contains(JsonType.ARRAY)) {
             return Codec.JSONB;
         } else if (schema.main().text("format").matches("(x-)?singer\\.decimal")) {
             return Codec.NUMERIC;
-        } else if (types.equals(Set.of(Type.BOOLEAN))) {
+        } else if (types.equals(Set.of(JsonType.BOOLEAN))) {
             return Codec.BOOLEAN;
-        } else if (types.isEmpty() || types.contains(Type.STRING) || types.contains(Type.BOOLEAN)) {
+        } else if (types.isEmpty() || types.contains(JsonType.STRING) || types.contains(JsonType.BOOLEAN)) {
             return Codec.TEXT;
         }
-        return types.contains(Type.NUMBER) ? Codec.NUMERIC : integer(schema.main());
+        return types.contains(JsonType.NUMBER) ? Codec.NUMERIC : integer(schema.main());
     }
 
     private static Codec integer(Schema schema) {

@@ -1,7 +1,7 @@
 package dev.rowhaul.singer.target;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.rowhaul.singer.target.Schema.Type;
+import dev.rowhaul.singer.target.Schema.JsonType;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +23,7 @@ final class Rule {
 
     private record Member(String name, Value value, Rule rule, boolean required) {}
 
-    private final Set<Type> types;
+    private final Set<JsonType> types;
     private final Members members;
     private final Map<String, Rule> properties = new LinkedHashMap<>();
     private final Member[] checked;
@@ -32,7 +32,7 @@ final class Rule {
 
     /** @param alsoRead members to read though the schema may not declare them */
     Rule(Schema schema, String... alsoRead) {
-        types = schema.types().isEmpty() ? EnumSet.allOf(Type.class) : schema.types();
+        types = schema.types().isEmpty() ? EnumSet.allOf(JsonType.class) : schema.types();
         schema.properties().forEach((name, one) -> properties.put(name, new Rule(one)));
         List<?> required = schema.list("required");
         Set<String> names = new LinkedHashSet<>(properties.keySet());
@@ -101,7 +101,8 @@ final class Rule {
 
     private void check(Value value) throws IOException {
         if (!takesTypeOf(value)) {
-            throw broken(value, "takes " + types.stream().map(Type::toString).collect(Collectors.joining(" or ")));
+            throw broken(
+                    value, "takes " + types.stream().map(JsonType::toString).collect(Collectors.joining(" or ")));
         }
         for (Check check : checks) {
             check.on(value);
@@ -110,13 +111,14 @@ final class Rule {
 
     private boolean takesTypeOf(Value value) {
         return switch (Objects.requireNonNull(value.token)) {
-            case VALUE_STRING -> types.contains(Type.STRING);
-            case VALUE_NUMBER_INT -> types.contains(Type.INTEGER) || types.contains(Type.NUMBER);
-            case VALUE_NUMBER_FLOAT -> types.contains(Type.NUMBER) || (types.contains(Type.INTEGER) && isWhole(value));
-            case VALUE_TRUE, VALUE_FALSE -> types.contains(Type.BOOLEAN);
-            case START_OBJECT -> types.contains(Type.OBJECT);
-            case START_ARRAY -> types.contains(Type.ARRAY);
-            default -> types.contains(Type.NULL);
+            case VALUE_STRING -> types.contains(JsonType.STRING);
+            case VALUE_NUMBER_INT -> types.contains(JsonType.INTEGER) || types.contains(JsonType.NUMBER);
+            case VALUE_NUMBER_FLOAT ->
+                types.contains(JsonType.NUMBER) || (types.contains(JsonType.INTEGER) && isWhole(value));
+            case VALUE_TRUE, VALUE_FALSE -> types.contains(JsonType.BOOLEAN);
+            case START_OBJECT -> types.contains(JsonType.OBJECT);
+            case START_ARRAY -> types.contains(JsonType.ARRAY);
+            default -> types.contains(JsonType.NULL);
         };
     }
 

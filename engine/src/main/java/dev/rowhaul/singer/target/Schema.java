@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A JSON Schema. Taps write them loosely, so a keyword that is not of its proper form says nothing. */
 record Schema(Map<?, ?> keywords) {
-    enum Type {
+    enum JsonType {
         OBJECT,
         ARRAY,
         STRING,
@@ -33,9 +33,9 @@ record Schema(Map<?, ?> keywords) {
     }
 
     /** Empty if it names none. */
-    Set<Type> types() {
-        Set<Type> types = EnumSet.noneOf(Type.class);
-        for (Type type : Type.values()) {
+    Set<JsonType> types() {
+        Set<JsonType> types = EnumSet.noneOf(JsonType.class);
+        for (JsonType type : JsonType.values()) {
             if (text("type").equals(type.toString()) || list("type").contains(type.toString())) {
                 types.add(type);
             }
@@ -44,12 +44,12 @@ record Schema(Map<?, ?> keywords) {
     }
 
     /** The types of its values other than null: its own, or else its branches'. */
-    Set<Type> valueTypes() {
-        Set<Type> types = types();
+    Set<JsonType> valueTypes() {
+        Set<JsonType> types = types();
         if (types.isEmpty()) {
             branches().forEach(branch -> types.addAll(branch.valueTypes()));
         }
-        types.remove(Type.NULL);
+        types.remove(JsonType.NULL);
         return types;
     }
 
