@@ -42,6 +42,7 @@ public final class Main {
             DetachCommand.class,
             PlanCommand.class,
             StatusCommand.class,
+            ServeCommand.class,
             WorkerCommand.class,
             InitCommand.class,
             DoctorCommand.class,

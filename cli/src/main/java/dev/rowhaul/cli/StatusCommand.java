@@ -8,7 +8,6 @@ import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
 import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.target.TableStatus;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -35,7 +34,9 @@ final class StatusCommand extends JobCommand {
                     status.lastRun().truncatedTo(ChronoUnit.SECONDS).toString(),
                     Text.time(status.seconds()),
                     Text.number(status.rows()),
-                    lagSeconds(status).map(Text::time).orElse("-"));
+                    Optional.ofNullable(status.lagSeconds(Instant.now()))
+                            .map(Text::time)
+                            .orElse("-"));
         }
         report.say(grid.lines());
         statuses.stream()
@@ -43,16 +44,6 @@ final class StatusCommand extends JobCommand {
                 .forEach(
                         status -> report.say(Results.subject(status.source(), status.table()) + ": " + status.error()));
         return report;
-    }
-
-    /** The age of the copy. Never negative, though the target's clock may be ahead of ours. */
-    private static Optional<Double> lagSeconds(TableStatus status) {
-        if (status.isFollowed()) {
-            return Optional.ofNullable(status.lagSeconds());
-        }
-        return Optional.ofNullable(status.lastSuccess())
-                .map(success ->
-                        Math.max(0, Duration.between(success, Instant.now()).toMillis() / 1000.0));
     }
 
     private static Json json(TableStatus status) {
@@ -65,7 +56,7 @@ final class StatusCommand extends JobCommand {
                 .put("seconds", status.seconds())
                 .put("rows", status.rows())
                 .put("last_success", status.lastSuccess())
-                .put("lag_seconds", lagSeconds(status).orElse(null))
+                .put("lag_seconds", status.lagSeconds(Instant.now()))
                 .put("error", status.error());
     }
 }

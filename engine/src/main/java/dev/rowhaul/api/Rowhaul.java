@@ -141,6 +141,10 @@ public final class Rowhaul implements AutoCloseable {
         stopping = true;
     }
 
+    public boolean isStopping() {
+        return stopping;
+    }
+
     /** What {@link #sync} would do, and why. It writes nothing. */
     public List<Preview> plan(Selection selection, SyncOption... options) {
         return run(selection, job -> new Sync(job.target, job.roster(), run, Set.copyOf(List.of(options))).preview());

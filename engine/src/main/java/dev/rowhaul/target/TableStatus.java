@@ -1,6 +1,7 @@
 package dev.rowhaul.target;
 
 import dev.rowhaul.table.TableName;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,20 @@ public record TableStatus(
         return FOLLOWED.contains(status);
     }
 
+    /** The age of the copy; null if there is none. Never negative, though the target's clock may be ahead of ours. */
+    public @Nullable Double lagSeconds(Instant now) {
+        if (isFollowed() || lastSuccess == null) {
+            return lagSeconds;
+        }
+        return Math.max(0, Duration.between(lastSuccess, now).toMillis() / 1000.0);
+    }
+
     /** For matching against globs. A dot in the schema's own name cannot be told from the separator. */
     public TableName name() {
+        return nameOf(table);
+    }
+
+    public static TableName nameOf(String table) {
         int dot = table.indexOf('.');
         return new TableName(table.substring(0, Math.max(0, dot)), table.substring(dot + 1));
     }

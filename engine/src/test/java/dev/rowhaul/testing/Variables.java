@@ -3,11 +3,11 @@ package dev.rowhaul.testing;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 /** Where {@code scripts/servers} says that a server is. */
-final class Variables {
+public final class Variables {
     private Variables() {}
 
     /** Skips the test if the server is absent; with {@code CI=true} that fails it instead. */
-    static String url(String server) {
+    public static String url(String server) {
         return url(server, true);
     }
 

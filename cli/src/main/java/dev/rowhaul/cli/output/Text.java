@@ -50,7 +50,7 @@ public final class Text {
      * Spells out the characters with which a name or value could move the cursor, forge a line or reorder text. The
      * escapes are JSON's, so JSON stays valid.
      */
-    static String printable(String text) {
+    public static String printable(String text) {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);

@@ -1,0 +1,138 @@
+package dev.rowhaul.serve;
+
+import dev.rowhaul.api.Rowhaul;
+import dev.rowhaul.api.Schedule;
+import dev.rowhaul.api.Selection;
+import dev.rowhaul.api.ServeConfig;
+import dev.rowhaul.cli.output.Console;
+import dev.rowhaul.run.Budget;
+import dev.rowhaul.run.Event;
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Run;
+import dev.rowhaul.target.Duties;
+import dev.rowhaul.target.Target;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/** One process that runs every source on its schedule until it is told to stop. */
+public final class Service {
+    /** The source under which models are recorded. */
+    static final String MODELS = "models";
+
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration RUN_GRACE = Duration.ofSeconds(5);
+    private static final Duration FOLLOWER_GRACE = Duration.ofSeconds(40);
+    private static final Duration CANCEL_GRACE = Duration.ofSeconds(10);
+
+    private final Rowhaul rowhaul;
+    private final ServeConfig config;
+    private final Selection selection;
+    private final Budget budget;
+    private final Log log;
+    private final Map<String, Activity> activities = new LinkedHashMap<>();
+    private final List<Chore> chores = new ArrayList<>();
+
+    public Service(
+            Rowhaul rowhaul, ServeConfig config, Selection selection, Budget budget, Console console, boolean quiet) {
+        this.rowhaul = rowhaul;
+        this.config = config;
+        this.selection = selection;
+        this.budget = budget;
+        this.log = new Log(console, quiet);
+    }
+
+    /** Until {@link Rowhaul#stop}. Throws only for what is wrong at the start. A target that is merely away is waited for. */
+    public void run() {
+        List<String> sources = rowhaul.sources(selection);
+        if (!selection.tables().isEmpty() && sources.size() > 1) {
+            throw Failure.config("each source runs on its own, so --table needs a single one. Name it with --source.");
+        }
+        sources.forEach(name ->
+                activities.put(name, new Activity(name, config.schedules().get(name), log)));
+        List<String> scheduled =
+                sources.stream().filter(config.schedules()::containsKey).toList();
+        try (Target target = rowhaul.target();
+                Duties duties = target.duties(scheduled, new Run(budget, event -> {}))) {
+            Pulse pulse = new Pulse(duties, log);
+            State state = new State(target, pulse, activities, selection.tables());
+            checkTarget(pulse);
+            chores.add(pulse);
+            Jobs jobs = new Jobs(rowhaul, target, log, alerts(state, duties, pulse));
+            Semaphore turns = new Semaphore(config.maxRuns(), true);
+            scheduled.forEach(source -> chores.add(choreOf(source, jobs, duties, turns)));
+            try (Site site = new Site(
+                    config,
+                    state,
+                    () -> pulse.fault().isEmpty() && chores.stream().allMatch(Chore::isAlive),
+                    log)) {
+                chores.forEach(Chore::start);
+                site.start();
+                if (scheduled.isEmpty()) {
+                    log.notice(new Event.Notice(
+                            "serve", "no source has a `schedule`, so this only shows what other runs do."));
+                }
+                await(rowhaul::isStopping, ChronoUnit.FOREVER.getDuration());
+                stop(jobs);
+            }
+        }
+    }
+
+    private static void checkTarget(Pulse pulse) {
+        try {
+            pulse.check();
+        } catch (Failure e) {
+            if (!e.retryable()) {
+                throw e;
+            }
+        }
+    }
+
+    /** Returns what makes it look now. */
+    private Runnable alerts(State state, Duties duties, Pulse pulse) {
+        if (config.webhook() == null) {
+            return () -> {};
+        }
+        Alerts alerts = new Alerts(state, duties, pulse, new Webhook(config.webhook()), budget.patience(), log);
+        chores.add(alerts);
+        return alerts::wake;
+    }
+
+    private Chore choreOf(String source, Jobs jobs, Duties duties, Semaphore turns) {
+        Activity activity = Objects.requireNonNull(activities.get(source));
+        Selection own = new Selection(List.of(source), selection.tables());
+        if (config.schedules().get(source) instanceof Schedule.Timed schedule) {
+            return new Syncing(
+                    activity, schedule, duties, turns, log, () -> jobs.run(activity, false, job -> job.sync(own)));
+        }
+        return new Streaming(source, log, () -> jobs.run(activity, true, job -> job.follow(own, false)));
+    }
+
+    /** A run that is cancelled leaves its tables as they were, and is due again at the next start. */
+    private void stop(Jobs jobs) {
+        log.say("stopping");
+        chores.forEach(Chore::stop);
+        jobs.stop();
+        BooleanSupplier ended = () -> chores.stream().noneMatch(Chore::isAlive);
+        await(ended, RUN_GRACE);
+        jobs.cancel(false);
+        await(ended, FOLLOWER_GRACE);
+        jobs.cancel(true);
+        await(ended, CANCEL_GRACE);
+    }
+
+    private static void await(BooleanSupplier condition, Duration longest) {
+        long began = System.nanoTime();
+        while (!condition.getAsBoolean()
+                && Duration.ofNanos(System.nanoTime() - began).compareTo(longest) < 0) {
+            LockSupport.parkNanos(POLL.toNanos());
+        }
+    }
+}

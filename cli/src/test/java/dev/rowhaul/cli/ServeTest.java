@@ -1,0 +1,217 @@
+package dev.rowhaul.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.rowhaul.testing.Await;
+import dev.rowhaul.testing.Proxy;
+import dev.rowhaul.testing.Server;
+import dev.rowhaul.testing.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ServeTest {
+    private static final String ITEMS = "CREATE TABLE items (id int PRIMARY KEY); INSERT INTO items VALUES (1)";
+
+    @AutoClose
+    final TestDatabase source = Server.MARIADB.newDatabase();
+
+    @AutoClose
+    final TestDatabase target = Server.POSTGRES.newDatabase();
+
+    @AutoClose
+    final Receiver hook = new Receiver();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void sourcesKeepTheirSchedulesWhileAnotherFailsAndSigtermEndsItCleanly() throws IOException {
+        source.execute(ITEMS);
+        try (Proxy away = Proxy.to(source.readerUrl())) {
+            away.goAway();
+            String file = file(
+                    target.ownerUrl(),
+                    entry("broken", away.url(), "1s"),
+                    entry("timed", source.readerUrl(), "1s"),
+                    entry("live", source.followerUrl(), "follow"),
+                    entry("yearly", source.readerUrl(), "0 0 29 2 *"));
+            try (Served served = new Served(folder, file, "--log-format=json")) {
+                awaitRows("timed", 1);
+                awaitRows("live", 1);
+                assertThat(hook.await(1)).containsExactly("failure broken *");
+                source.execute("INSERT INTO items VALUES (2)");
+                awaitRows("timed", 2);
+                awaitRows("live", 2);
+
+                assertThat(served.metric("rowhaul_table_rows{source=\"live\",table=\"live.items\"}"))
+                        .isEqualTo(2);
+                assertThat(served.metric("rowhaul_source_failing{source=\"broken\"}"))
+                        .isEqualTo(1);
+                assertThat(served.runs("yearly")).isZero();
+                assertThat(served.get("/healthz").status()).isEqualTo(200);
+                assertThat(Program.in(folder).run("serve", "--port=0").exited(5).error())
+                        .contains("another run is serving");
+
+                away.resume();
+                assertThat(hook.await(2)).containsExactly("failure broken *", "recovery broken *");
+                for (String line :
+                        served.stop().hides(Receiver.KEY).err().lines().toList()) {
+                    assertThat(new ObjectMapper().readTree(line).has("level"))
+                            .as(line)
+                            .isTrue();
+                }
+            }
+        }
+    }
+
+    @Test
+    void aRunThatIsCutShortIsStillDueAndAFinishedOneIsNot() throws IOException {
+        source.execute(
+                "CREATE TABLE items (id int PRIMARY KEY, filler text); INSERT INTO items SELECT seq, REPEAT('x', 200) FROM seq_1_to_5000");
+        try (Proxy proxy = Proxy.to(source.readerUrl())) {
+            String file = file(target.ownerUrl(), entry("shop", proxy.url(), "6h"));
+            proxy.stallAfter(500_000);
+            try (Served served = new Served(folder, file)) {
+                Await.until("the load stalls", proxy::isStalled);
+                served.stop();
+            }
+            proxy.resume();
+            try (Served served = new Served(folder, file)) {
+                awaitRows("shop", 5000);
+                awaitNextRunInTheFuture(served);
+            }
+            try (Served served = new Served(folder, file)) {
+                awaitNextRunInTheFuture(served);
+                assertThat(served.runs("shop")).isZero();
+            }
+        }
+        assertThat(hook.accepted).isEmpty();
+    }
+
+    @Test
+    void cronHoursThatWereMissedRunOnceAtTheNextStart() throws IOException {
+        source.execute(ITEMS);
+        String file = file(target.ownerUrl(), entry("shop", source.readerUrl(), "0 0 29 2 *"));
+        try (Served served = new Served(folder, file)) {
+            awaitNextRunInTheFuture(served);
+        }
+        target.execute("UPDATE _rowhaul.schedules SET started_at = started_at - interval '20 years'");
+        try (Served served = new Served(folder, file)) {
+            awaitNextRunInTheFuture(served);
+            assertThat(served.runs("shop")).isEqualTo(1);
+        }
+    }
+
+    @Test
+    void aFailureIsAnnouncedOnceThoughRefusedAtFirstAndItsRecoveryAfterARestart() throws IOException {
+        source.execute(ITEMS);
+        String file = file(target.ownerUrl(), entry("shop", source.readerUrl(), "1s"));
+        hook.refusing = true;
+        try (Served served = new Served(folder, file)) {
+            awaitRows("shop", 1);
+            source.execute("DELETE FROM items");
+            Await.until("the refusal is logged", () -> served.log().contains("status 500"));
+            hook.refusing = false;
+            hook.await(1);
+            served.awaitRuns("shop", (int) served.runs("shop") + 2);
+            served.stop().hides(Receiver.KEY);
+        }
+        assertThat(hook.accepted.get(0).at("/tables/0/error").asText()).contains("allow_empty");
+
+        source.execute("INSERT INTO items VALUES (7)");
+        try (Served served = new Served(folder, file)) {
+            assertThat(hook.await(2)).containsExactly("failure shop shop.items", "recovery shop shop.items");
+            assertThat(served.metric("rowhaul_table_failing{source=\"shop\",table=\"shop.items\"}"))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void outagesOfAFollowedSourceAndOfTheTargetAreAnnouncedAndRiddenOut() throws IOException {
+        source.execute(ITEMS);
+        try (Proxy from = Proxy.to(source.followerUrl());
+                Proxy to = Proxy.to(target.ownerUrl());
+                Served served = new Served(folder, file(to.url(), entry("shop", from.url(), "follow")))) {
+            awaitRows("shop", 1);
+            from.goAway();
+            hook.await(1);
+            from.resume();
+            assertThat(hook.await(2)).containsExactly("failure shop *", "recovery shop *");
+
+            Await.until(
+                    "the recovery is stored",
+                    () -> target.rows("TABLE _rowhaul.alerts").isEmpty());
+            to.goAway();
+            assertThat(hook.await(3)).endsWith("failure null *");
+            assertThat(served.get("/healthz").status()).isEqualTo(503);
+            assertThat(served.get("/").text()).contains("The target cannot be read");
+            assertThat(served.metric("rowhaul_target_up")).isZero();
+            source.execute("INSERT INTO items VALUES (2)");
+            to.resume();
+            assertThat(hook.await(4).get(3)).isEqualTo("recovery null *");
+            awaitRows("shop", 2);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            schedule: 15 minutes   | port: 0                      | line 5: this is not a schedule
+            schedule: "61 * * * *" | port: 0                      | line 5: this is not a cron schedule
+            schedule: */5 * * * *  | port: 0                      | a schedule or a password in quotes
+            schedule: 1h           | timezone: Mars/Olympus       | line 7: `timezone` is not a time zone
+            schedule: 1h           | token: hush                  | line 7: the token must be at least 16
+            schedule: 1h           | webhook: ftp://localhost/hush | line 7: the webhook must be
+            schedule: 1h           | prot: 80                     | Did you mean `port`?
+            schedule: 1h           | host: 0.0.0.0                | off loopback it needs a token
+            """)
+    void aBadSettingFailsAtTheStart(String ofSource, String ofServe, String message) throws IOException {
+        Path file = Files.writeString(folder.resolve("rowhaul.yaml"), """
+                target: %s
+                sources:
+                  shop:
+                    url: %s
+                    %s
+                serve:
+                  %s
+                """.formatted(
+                        target.ownerUrl(), source.readerUrl(), ofSource, ofServe));
+
+        assertThat(Program.inThisJvm("serve", "--config", file.toString())
+                        .exited(2)
+                        .hides("hush")
+                        .error())
+                .contains(message);
+    }
+
+    private String file(String targetUrl, String... sources) {
+        return "target: " + targetUrl + "\nserve: {webhook: '" + hook.url() + "'}\nsources:\n"
+                + String.join("", sources);
+    }
+
+    private static String entry(String name, String url, String schedule) {
+        return "  %s: {url: '%s', schema: %s, schedule: '%s'}\n".formatted(name, url, name, schedule);
+    }
+
+    private void awaitRows(String schema, int count) {
+        String table = schema + ".items";
+        Await.until(
+                table + " has " + count + " rows",
+                () -> target.value("SELECT count(to_regclass('" + table + "'))").equals("1")
+                        && target.value("SELECT count(*) FROM " + table).equals(Integer.toString(count)));
+    }
+
+    private static void awaitNextRunInTheFuture(Served served) {
+        Await.until(
+                "the next run is planned",
+                () -> served.metric("rowhaul_source_next_run_timestamp_seconds{source=\"shop\"}")
+                        > (double) Instant.now().getEpochSecond());
+    }
+}
