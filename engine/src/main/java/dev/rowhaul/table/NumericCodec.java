@@ -99,10 +99,13 @@ public final class NumericCodec {
         for (int power = Math.max(weight, 0); to < end; power--) {
             int index = weight - power;
             int digit = index >= 0 && index < digits ? word(value, at + 8 + 2 * index) : 0;
-            for (int unit = 1000; unit > 0; unit /= 10) {
-                if (to > first || digit >= unit || (power == 0 && unit == 1)) {
-                    out[to++] = (byte) ('0' + digit / unit % 10);
-                }
+            // Only the first digit goes without its leading zeros.
+            int width = to > first || digit >= 1000
+                    ? 4
+                    : digit >= 100 ? 3 : digit >= 10 ? 2 : digit > 0 || power == 0 ? 1 : 0;
+            to += width;
+            for (int place = 1; place <= width; place++, digit /= 10) {
+                out[to - place] = (byte) ('0' + digit % 10);
             }
             if (power == 0) {
                 out[to] = '.';

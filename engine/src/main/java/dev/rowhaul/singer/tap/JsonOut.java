@@ -9,6 +9,7 @@ import dev.rowhaul.table.NumericCodec;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 
 /**
  * Writes JSON's tokens straight from a row's bytes. Jackson's generator would want a string for each decimal and time,
@@ -18,8 +19,14 @@ final class JsonOut {
     /** Holds the longest numeric. */
     private static final int SIZE = 256 << 10;
 
-    private static final int PIECE = 8 << 10;
     private static final byte[] HEX = "0123456789abcdef".getBytes(US_ASCII);
+    private static final boolean[] NEEDS_ESCAPE = new boolean[256];
+
+    static {
+        Arrays.fill(NEEDS_ESCAPE, 0, ' ', true);
+        NEEDS_ESCAPE['"'] = true;
+        NEEDS_ESCAPE['\\'] = true;
+    }
 
     private final OutputStream stream;
     private final byte[] bytes = new byte[SIZE];
@@ -50,12 +57,15 @@ final class JsonOut {
     }
 
     void put(byte[] json, int from, int to) {
-        for (int at = from; at < to; at += PIECE) {
-            int length = Math.min(PIECE, to - at);
-            reserve(length);
-            System.arraycopy(json, at, bytes, size, length);
-            size += length;
+        int at = from;
+        while (to - at > SIZE - size) {
+            System.arraycopy(json, at, bytes, size, SIZE - size);
+            at += SIZE - size;
+            size = SIZE;
+            flush();
         }
+        System.arraycopy(json, at, bytes, size, to - at);
+        size += to - at;
     }
 
     /** Short text that needs no escaping. */
@@ -76,15 +86,19 @@ final class JsonOut {
         size = NumericCodec.print(value, at, bytes, size);
     }
 
-    /** Exactly that many, with zeros in front. */
-    void digits(int value, int count) {
-        reserve(count);
-        int rest = value;
-        for (int at = size + count - 1; at >= size; at--) {
-            bytes[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        size += count;
+    void date(int day) {
+        reserve(Times.MOST_CHARACTERS);
+        size = Times.date(day, bytes, size);
+    }
+
+    void clock(long micros) {
+        reserve(Times.MOST_CHARACTERS);
+        size = Times.clock(micros, bytes, size);
+    }
+
+    void timestamp(long micros) {
+        reserve(Times.MOST_CHARACTERS);
+        size = Times.timestamp(micros, bytes, size);
     }
 
     void hex(byte[] value, int from, int to) {
@@ -97,24 +111,29 @@ final class JsonOut {
 
     /** The inside of a string, from UTF-8. */
     void escaped(byte[] text, int from, int to) {
-        int plain = from;
-        for (int at = from; at < to; at++) {
-            int unit = text[at] & 0xFF;
-            if (unit < ' ' || unit == '"' || unit == '\\') {
-                put(text, plain, at);
-                plain = at + 1;
-                put('\\');
-                if (unit == '\n') {
-                    put('n');
-                } else if (unit < ' ') {
-                    ascii("u00");
-                    hex(text, at, at + 1);
-                } else {
-                    put((char) unit);
-                }
+        int at = from;
+        while (at < to) {
+            int plain = at;
+            while (at < to && !NEEDS_ESCAPE[text[at] & 0xFF]) {
+                at++;
+            }
+            put(text, plain, at);
+            if (at < to) {
+                escape(text, at++);
             }
         }
-        put(text, plain, to);
+    }
+
+    private void escape(byte[] text, int at) {
+        put('\\');
+        if (text[at] == '\n') {
+            put('n');
+        } else if (text[at] < ' ') {
+            ascii("u00");
+            hex(text, at, at + 1);
+        } else {
+            put((char) text[at]);
+        }
     }
 
     /** A JSON document on one line. Its line breaks lie between its tokens, since no string may hold a bare one. */

@@ -120,7 +120,7 @@ final class Property {
             case BYTEA, OPAQUE -> out.hex(bytes, from, to);
             case BITS -> {
                 for (int bit = 0; bit < row.getInt(field); bit++) {
-                    out.digits(bytes[from + 4 + bit / 8] >> (7 - bit % 8) & 1, 1);
+                    out.number(bytes[from + 4 + bit / 8] >> (7 - bit % 8) & 1);
                 }
             }
             case UUID -> {
@@ -129,12 +129,12 @@ final class Property {
                     out.hex(bytes, from + at, from + at + 2);
                 }
             }
-            case DATE -> Times.date(out, row.getInt(field));
+            case DATE -> out.date(row.getInt(field));
             case TIME, INTERVAL -> {
                 out.ascii(row.getLong(field) < 0 ? "-" : "");
-                Times.clock(out, Math.abs(row.getLong(field)));
+                out.clock(Math.abs(row.getLong(field)));
             }
-            case TIMESTAMP, TIMESTAMPTZ -> Times.timestamp(out, row.getLong(field));
+            case TIMESTAMP, TIMESTAMPTZ -> out.timestamp(row.getLong(field));
         }
     }
 

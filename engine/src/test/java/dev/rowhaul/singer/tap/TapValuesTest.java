@@ -155,7 +155,7 @@ class TapValuesTest {
         for (LocalDate day = LocalDate.of(1, 1, 1);
                 day.getYear() < 10_000;
                 day = day.plusDays(day.getYear() / 400 == 4 ? 1 : 97)) {
-            Times.date(out, ChronoUnit.DAYS.between(LocalDate.of(2000, 1, 1), day));
+            out.date((int) ChronoUnit.DAYS.between(LocalDate.of(2000, 1, 1), day));
             out.flush();
             assertThat(bytes.toString(UTF_8)).isEqualTo(day.toString());
             bytes.reset();
