@@ -20,6 +20,7 @@ import dev.rowhaul.bench.row.Incremental;
 import dev.rowhaul.bench.row.Memory;
 import dev.rowhaul.bench.row.Reload;
 import dev.rowhaul.bench.row.Row;
+import dev.rowhaul.bench.row.Serve;
 import dev.rowhaul.bench.row.SingerTap;
 import dev.rowhaul.bench.row.SmallTables;
 import dev.rowhaul.bench.row.StartUp;
@@ -53,6 +54,7 @@ public final class Main implements Callable<Integer> {
             new HalfChanged(),
             new Firebird(),
             new Follow(),
+            new Serve(),
             new SingerTap(),
             new Memory());
     private static final List<String> IDS = ROWS.stream().map(Row::id).toList();

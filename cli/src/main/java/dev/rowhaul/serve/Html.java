@@ -29,7 +29,7 @@ final class Html {
     }
 
     static <T> Html each(Collection<T> items, Function<T, Html> one) {
-        return new Html(items.stream().map(item -> one.apply(item).markup).collect(Collectors.joining("\n")));
+        return new Html(items.stream().map(item -> one.apply(item).markup).collect(Collectors.joining()));
     }
 
     String markup() {

@@ -39,7 +39,7 @@ final class OverviewPage extends Page {
                         snapshot.fault()
                                 .map(fault -> Html.of(
                                         "<p class=\"banner failing\">The target cannot be read: {}</p>",
-                                        fault.getMessage()))
+                                        prose(fault.getMessage())))
                                 .orElseGet(() -> Html.of(
                                         "<nav class=\"tiles\">{}</nav>",
                                         Html.each(List.of(Health.values()), this::tile))),
@@ -144,7 +144,7 @@ final class OverviewPage extends Page {
                 encoded(status.source()),
                 encoded(status.table()),
                 name(table),
-                table.why().isEmpty() ? Html.NONE : Html.of("<p class=\"why\">{}</p>", table.why()),
+                why(table.why()),
                 status.source(),
                 status.strategy().equals("none") ? "–" : status.strategy(),
                 table.isWholeSource() ? "–" : Text.number(status.rows()),

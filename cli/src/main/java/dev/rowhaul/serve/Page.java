@@ -10,6 +10,7 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.IntStream;
 
 /** What the pages share. Their links are relative, so a proxy can serve them under any path. */
 abstract class Page {
@@ -81,6 +82,21 @@ abstract class Page {
                         : table.status().status());
     }
 
+    /** A message, with what it puts in backticks set as code. */
+    static Html prose(String message) {
+        String[] parts = message.split("`", -1);
+        if (parts.length % 2 == 0) {
+            return Html.of("{}", message);
+        }
+        return Html.each(
+                IntStream.range(0, parts.length).boxed().toList(),
+                i -> Html.of(i % 2 == 0 ? "{}" : "<code>{}</code>", parts[i]));
+    }
+
+    static Html why(String message) {
+        return message.isEmpty() ? Html.NONE : Html.of("<p class=\"why\">{}</p>", prose(message));
+    }
+
     static String encoded(String parameter) {
         return URLEncoder.encode(parameter, UTF_8);
     }
@@ -98,6 +114,6 @@ abstract class Page {
     }
 
     static Html nothing(String sentence) {
-        return Html.of("<p class=\"card empty\">{}</p>", sentence);
+        return Html.of("<p class=\"card empty\">{}</p>", prose(sentence));
     }
 }

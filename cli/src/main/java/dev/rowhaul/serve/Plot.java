@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 final class Plot {
     private record Point(Instant time, double value, boolean failed) {}
 
+    private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("d MMM HH:mm:ss", Locale.ENGLISH);
     private static final int WIDTH = 340;
     private static final int TOP = 18;
     private static final int BOTTOM = 100;
@@ -24,13 +25,13 @@ final class Plot {
 
     private final String title;
     private final DoubleFunction<String> unit;
-    private final DateTimeFormatter clock;
+    private final ZoneId zone;
     private final List<Point> points = new ArrayList<>();
 
     Plot(String title, DoubleFunction<String> unit, ZoneId zone) {
         this.title = title;
         this.unit = unit;
-        this.clock = DateTimeFormatter.ofPattern("d MMM HH:mm", Locale.ENGLISH).withZone(zone);
+        this.zone = zone;
     }
 
     /** Oldest first. */
@@ -66,8 +67,8 @@ final class Plot {
                 line,
                 Html.each(points, point -> point.failed() || points.size() <= MOST_DOTS ? dot(point, most) : Html.NONE),
                 unit.apply(most),
-                clock.format(first.time()),
-                clock.format(last.time()));
+                time(first),
+                points.size() > 1 ? time(last) : "");
     }
 
     private Html dot(Point point, double most) {
@@ -76,15 +77,19 @@ final class Plot {
                 point.failed() ? "failing" : "",
                 x(point),
                 y(point, most),
-                clock.format(point.time()),
+                time(point),
                 unit.apply(point.value()));
+    }
+
+    private String time(Point point) {
+        return CLOCK.format(point.time().atZone(zone));
     }
 
     private long x(Point point) {
         Instant first = points.get(0).time();
         long all = Duration.between(first, points.get(points.size() - 1).time()).toMillis();
         double share =
-                all <= 0 ? 0.5 : (double) Duration.between(first, point.time()).toMillis() / all;
+                all <= 0 ? 0 : (double) Duration.between(first, point.time()).toMillis() / all;
         return MARGIN + Math.round(share * (WIDTH - 2 * MARGIN));
     }
 

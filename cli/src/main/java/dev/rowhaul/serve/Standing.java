@@ -50,8 +50,11 @@ record Standing(
                 && source.schedule() instanceof Schedule.Timed schedule
                 && schedule.after(schedule.after(success)).plus(GRACE).isBefore(now);
         String missed = "it has missed two runs of its schedule, " + source.schedule() + ".";
+        // Trying again is not yet recovering, or an alert on this would reset at each run.
+        if (status.hasFailed() || (status.status().equals("running") && !error.isEmpty())) {
+            return new Standing(status, Health.FAILING, error, lag);
+        }
         return switch (status.status()) {
-            case "failed", "blocked", "set aside" -> new Standing(status, Health.FAILING, error, lag);
             case "interrupted" -> new Standing(status, Health.STALE, error, lag);
             case "stopped" -> new Standing(status, Health.STALE, "its follower is not running.", lag);
             case "running", "loading", "healing" ->

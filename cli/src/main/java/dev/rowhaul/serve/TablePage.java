@@ -11,6 +11,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** One table: its plots, its last verify, what was substituted in it, and its recent runs. */
 final class TablePage extends Page {
@@ -49,12 +51,12 @@ final class TablePage extends Page {
                         ago(status.lastRun()),
                         table.why().isEmpty()
                                 ? Html.NONE
-                                : Html.of("<p class=\"banner {}\">{}</p>", table.health(), table.why()),
+                                : Html.of("<p class=\"banner {}\">{}</p>", table.health(), prose(table.why())),
                         plots(),
                         past.verified()
                                 .map(this::verified)
                                 .orElseGet(() -> nothing(
-                                        "Never verified. rowhaul verify compares its real rows with the source's.")),
+                                        "Never verified. `rowhaul verify` compares its real rows with the source's.")),
                         substitutions(),
                         runs()));
     }
@@ -95,7 +97,7 @@ final class TablePage extends Page {
     private Html verified(Ledger.Verified verified) {
         Html verdict;
         if (verified.error() != null) {
-            verdict = Html.of("{} {}", badge(Health.FAILING, "failed"), verified.error());
+            verdict = Html.of("{} {}", badge(Health.FAILING, "failed"), prose(verified.error()));
         } else if (verified.missing() + verified.extra() + verified.changed() == 0) {
             verdict = Html.of("{} {} compared", badge(Health.OK, "equal"), Text.count(verified.read(), "row"));
         } else {
@@ -114,7 +116,7 @@ final class TablePage extends Page {
 
     private Html substitutions() {
         if (past.substituted().isEmpty()) {
-            return nothing("No original value is kept, and no row is set aside.");
+            return nothing("None on record. Zero dates and cut times are only counted, in each run.");
         }
         return grid(
                 Html.each(
@@ -135,7 +137,11 @@ final class TablePage extends Page {
         return runs.isEmpty()
                 ? nothing("No run has ended yet.")
                 : grid(
-                        Html.each(runs.subList(0, Math.min(RUNS_SHOWN, runs.size())), this::run),
+                        Html.each(
+                                IntStream.range(0, Math.min(RUNS_SHOWN, runs.size()))
+                                        .boxed()
+                                        .toList(),
+                                index -> run(runs, index)),
                         "Status",
                         "Finished",
                         "Strategy",
@@ -147,12 +153,16 @@ final class TablePage extends Page {
                         ">Substituted");
     }
 
-    private Html run(PastRun run) {
+    private Html run(List<PastRun> runs, int index) {
+        PastRun run = runs.get(index);
+        boolean repeats = index > 0
+                && run.remark() != null
+                && run.remark().equals(runs.get(index - 1).remark());
         return Html.of(
                 "<tr><td>{}</td><td class=\"wide\">{}{}</td><td>{}</td><td class=\"n\">{}</td>{}</tr>",
                 badge(run.status().equals("ok") ? Health.OK : Health.FAILING, run.status()),
                 time(run.finished()),
-                run.remark() == null ? Html.NONE : Html.of("<p class=\"why\">{}</p>", run.remark()),
+                why(repeats ? "as in the run above" : Objects.requireNonNullElse(run.remark(), "")),
                 run.strategy(),
                 Text.time(run.seconds()),
                 Html.each(

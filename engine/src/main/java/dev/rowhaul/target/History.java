@@ -174,10 +174,12 @@ final class History {
             TableStatus last = found.get(key);
             boolean running =
                     Locks.holder(session, Locks.key(busy.table(), busy.label())).isPresent();
+            boolean earlier = last != null && last.lastRun().isBefore(busy.since());
+            // One that holds no lock and is no longer busy has only just ended.
             if (running
-                    || last == null
-                    || last.lastRun().isBefore(busy.since())
-                    || last.status().equals("blocked")) {
+                    || ((last == null || earlier || last.status().equals("blocked"))
+                            && busy(session).contains(busy))) {
+                String stillFailing = last != null && earlier && last.hasFailed() ? last.error() : null;
                 found.put(
                         key,
                         new TableStatus(
@@ -189,7 +191,7 @@ final class History {
                                 0,
                                 last == null ? 0 : last.rows(),
                                 last == null ? null : last.lastSuccess(),
-                                running ? null : INTERRUPTED,
+                                running ? stillFailing : INTERRUPTED,
                                 null));
             }
         }

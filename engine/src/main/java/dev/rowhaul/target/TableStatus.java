@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param status ok, failed or blocked; or running, or interrupted for a run that died; or detached. For a followed table: streaming,
  *     loading, healing, filtered, set aside, or stopped if its follower is not running
+ * @param error that of the run before, for a table that is running after a failure
  * @param lagSeconds how far a followed table is behind its source
  * @param rows in the target after the last success, flagged ones aside
  * @param lastSuccess when the last successful run started, which is how current the copy is
@@ -29,6 +30,10 @@ public record TableStatus(
 
     private static final Set<String> FOLLOWED =
             Set.of("streaming", "loading", "healing", "filtered", "set aside", "stopped");
+
+    public boolean hasFailed() {
+        return status.equals("failed") || status.equals("blocked") || status.equals("set aside");
+    }
 
     public boolean isFollowed() {
         return FOLLOWED.contains(status);

@@ -1,6 +1,7 @@
 package dev.rowhaul.bench.measure;
 
 import static dev.rowhaul.bench.data.Server.POSTGRES;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rowhaul.bench.data.Checksum;
 import dev.rowhaul.bench.data.Database;
@@ -15,6 +16,7 @@ import dev.rowhaul.bench.tool.Shell;
 import dev.rowhaul.bench.tool.Task;
 import dev.rowhaul.bench.tool.Tool;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -77,6 +79,11 @@ public final class Copy {
     Process start(Task task) throws IOException {
         return Execution.builder(tool.command(new Job(task, workload, target, folder)), folder)
                 .start();
+    }
+
+    /** What the last task has written so far. */
+    String output() throws IOException {
+        return new String(Files.readAllBytes(folder.resolve(Execution.LOG)), UTF_8);
     }
 
     /** A first load that is thrown away once it is checked. */

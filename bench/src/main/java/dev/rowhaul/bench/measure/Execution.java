@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /** A whole process, run to its end under GNU time. */
 public record Execution(int exitCode, String output, Sample sample) {
     private static final int TIME_LIMIT_MINUTES = 30;
-    private static final String LOG = "output.log";
+    static final String LOG = "output.log";
     private static final int REASON_LENGTH = 200;
     private static final Pattern COMPLAINT = Pattern.compile("(?i)error\\b|fatal|fail|exception");
 

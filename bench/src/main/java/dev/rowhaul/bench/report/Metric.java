@@ -13,7 +13,10 @@ public enum Metric {
     SENT_SHARE("% of the table's bytes", "%"),
     READER_WAIT("Reader's longest wait, ms", " ms"),
     MEDIAN_DELAY("Median delay, ms", " ms"),
-    DELAY("99th percentile, ms", " ms");
+    DELAY("99th percentile, ms", " ms"),
+    RESPONSE("Response, ms", " ms"),
+    CORE_SHARE("% of a core", "%"),
+    GROWTH("Growth of peak memory, %", "%");
 
     final String heading;
     final String unit;

@@ -29,6 +29,9 @@ public class Rowhaul implements Tool {
             case VERIFY -> List.of(LAUNCHER, "verify", source, target, "--schema", "public");
             case BEGIN, CATCH_UP -> List.of(LAUNCHER, "follow", source, target, "--schema", "public", "--once");
             case FOLLOW -> List.of(LAUNCHER, "follow", source, target, "--schema", "public");
+            case SERVE -> List.of(LAUNCHER, "serve", source, target, "--schema", "public", "--port=0", "--schedule=1d");
+            case SERVE_BUSILY ->
+                List.of(LAUNCHER, "serve", source, target, "--schema", "public", "--port=0", "--schedule=1s");
             case HELP -> List.of(LAUNCHER, "--help");
             case INCREMENTAL ->
                 List.of(LAUNCHER, "sync", "--config", job.file("rowhaul.yaml", """

@@ -17,5 +17,9 @@ public enum Task {
     CATCH_UP,
     /** Apply the log until stopped. */
     FOLLOW,
+    /** Sync once a day, and show the status page, until stopped. */
+    SERVE,
+    /** The same, with one sync after another. */
+    SERVE_BUSILY,
     HELP
 }
