@@ -47,7 +47,7 @@ final class Layout {
         this.options = options;
         this.table = options.table(header.stream());
         this.key = options.method == Options.Method.APPEND ? List.of() : header.key();
-        this.rule = new Rule(header.schema(), Stamps.DELETED_AT);
+        this.rule = new Rule(header.schema(), Stamps.DELETED_AT, Stamps.VERSION);
         add(header.schema(), rule, List.of());
         if (options.stamps) {
             add(Stamps.EXTRACTED_AT, stamps.extracted, Form.of(Codec.TIMESTAMPTZ));

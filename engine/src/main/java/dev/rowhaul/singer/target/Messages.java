@@ -110,7 +110,7 @@ final class Messages {
         }
         requireEnd(tokens);
         if (isRecord()) {
-            streams.record(read != null ? read : readRecord(), version());
+            add(read != null ? read : readRecord());
             return;
         }
         switch (text(type, "type")) {
@@ -188,13 +188,12 @@ final class Messages {
     private void batch() throws IOException {
         Stream stream = stream();
         Schema format = Schema.of(require(encoding, "encoding").plain());
-        Long its = version();
         for (String url : texts(require(manifest, "manifest"), "manifest")) {
             try (InputStream in = BatchFile.open(url, format.text("format"), format.text("compression"))) {
                 eachLine(in, " of " + url, tokens -> {
                     stream.records.read(tokens);
                     requireEnd(tokens);
-                    streams.record(stream, its);
+                    add(stream);
                     betweenRecords.run();
                 });
             } catch (IOException e) {
@@ -204,8 +203,9 @@ final class Messages {
         }
     }
 
-    private @Nullable Long version() {
-        return version.isNull() ? null : number(version);
+    private void add(Stream stream) throws IOException {
+        Value its = version.isNull() ? stream.records.version() : version;
+        streams.record(stream, its.isNull() ? null : number(its));
     }
 
     private static long number(Value version) {

@@ -23,6 +23,7 @@ final class Records {
     private final Stamps stamps;
     private final Tally tally;
     private final Value deletedAt;
+    private final Value version;
     private final boolean keyed;
     private final List<Column> form;
     private final Encoder encoder = new Encoder();
@@ -35,6 +36,7 @@ final class Records {
         this.stamps = stamps;
         this.tally = tally;
         this.deletedAt = layout.deletedAt();
+        this.version = layout.rule.members().get(Stamps.VERSION);
         this.keyed = plan.hasKey();
         this.form = new ArrayList<>(plan.columns());
         if (keyed) {
@@ -55,8 +57,13 @@ final class Records {
         layout.rule.members().read(tokens);
     }
 
+    /** That of the record read last, where it holds one itself, as those in files must. */
+    Value version() {
+        return version;
+    }
+
     /** Writes the record that was read last, or nothing if it is refused. */
-    void write(RowBuffer out, @Nullable Long version) throws IOException {
+    void write(RowBuffer out, @Nullable Long tableVersion) throws IOException {
         if (options.validates) {
             layout.rule.checkMembers();
         }
@@ -72,7 +79,7 @@ final class Records {
         out.startRow(form.size());
         writeFields(out);
         if (options.stamps) {
-            stamps.write(out, version);
+            stamps.write(out, tableVersion);
         }
         if (keyed) {
             out.putLong(stamps.nextRow());

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.RowBuffer;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the reader knows of a stream under its present schema. */
@@ -41,6 +42,11 @@ final class Stream {
         this.records = records;
         this.destination = destination;
         this.tally = tally;
+    }
+
+    /** An activation that no row has followed may have been the end of an empty table, which no later run repeats. */
+    boolean holdsStateBack() {
+        return hasUncommitted || (isActivationDue && !Objects.equals(lastVersion, activeVersion));
     }
 
     void takeVersionsOf(Stream earlier) {

@@ -216,7 +216,7 @@ final class Streams implements AutoCloseable {
             then.add(() -> stream.destination.activate(version, options.hardDelete));
         }
         String value = state;
-        if (value != null && streams.values().stream().noneMatch(stream -> stream.hasUncommitted)) {
+        if (value != null && streams.values().stream().noneMatch(Stream::holdsStateBack)) {
             state = null;
             then.add(() -> states.accept(value));
         }

@@ -140,9 +140,9 @@ final class Tokens implements AutoCloseable {
 
     private static int putUtf8(byte[] text, int at, int code) {
         int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-        text[at] = (byte) (more == 0 ? code : 0xFF80 >> more | code >> 6 * more);
+        text[at] = (byte) (more == 0 ? code : (0xFF80 >> more) | (code >> (6 * more)));
         for (int i = 1; i <= more; i++) {
-            text[at + i] = (byte) (0x80 | (code >> 6 * (more - i) & 0x3F));
+            text[at + i] = (byte) (0x80 | ((code >> (6 * (more - i))) & 0x3F));
         }
         return at + more + 1;
     }

@@ -183,11 +183,21 @@ class TargetLoadingTest extends OnOneDatabase {
 
         assertThat(failure(SCHEMA, activate(2), row(1, "c"), "{`type`")).hasMessageStartingWith("line 4");
         assertThat(idsAndValues()).containsExactly("1|c", "2|b");
+        assertThat(failure(SCHEMA, activate(3), state(1), "oops")).hasMessageStartingWith("line 4");
         assertThat(failure(SCHEMA, activate(3), state(1))).hasMessageContaining("`allow_empty`");
         assertThat(states).isEmpty();
 
         load(SCHEMA, activate(4), row(2, "d"));
         assertThat(idsAndValues()).containsExactly("2|d");
+    }
+
+    @Test
+    void aRecordMayHoldItsVersionItself() {
+        config.put("hard_delete", true);
+
+        load(SCHEMA, versioned(1, 1), record("`id`: 2, `_sdc_table_version`: 2"), activate(2));
+
+        assertThat(rows("SELECT id, _sdc_table_version FROM s.t")).containsExactly("2|2");
     }
 
     @Test
