@@ -22,6 +22,7 @@ import dev.rowhaul.bench.row.Reload;
 import dev.rowhaul.bench.row.Row;
 import dev.rowhaul.bench.row.Serve;
 import dev.rowhaul.bench.row.SingerTap;
+import dev.rowhaul.bench.row.SingerTarget;
 import dev.rowhaul.bench.row.SmallTables;
 import dev.rowhaul.bench.row.StartUp;
 import dev.rowhaul.bench.row.Tunnel;
@@ -56,6 +57,7 @@ public final class Main implements Callable<Integer> {
             new Follow(),
             new Serve(),
             new SingerTap(),
+            new SingerTarget(),
             new Memory());
     private static final List<String> IDS = ROWS.stream().map(Row::id).toList();
     private static final Path PAGE = Folders.CHECKOUT.resolve("docs/benchmarks.md");
