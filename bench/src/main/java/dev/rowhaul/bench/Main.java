@@ -25,6 +25,7 @@ import dev.rowhaul.bench.row.SingerTap;
 import dev.rowhaul.bench.row.SingerTarget;
 import dev.rowhaul.bench.row.SmallTables;
 import dev.rowhaul.bench.row.StartUp;
+import dev.rowhaul.bench.row.Temporal;
 import dev.rowhaul.bench.row.Tunnel;
 import dev.rowhaul.bench.row.Verify;
 import dev.rowhaul.bench.tool.Folders;
@@ -52,6 +53,7 @@ public final class Main implements Callable<Integer> {
             new Incremental(),
             new Verify(),
             new Tunnel(),
+            new Temporal(),
             new HalfChanged(),
             new Firebird(),
             new Follow(),

@@ -14,7 +14,6 @@ final class TemporalFlags {
     @Option(
             names = "--temporal",
             paramLabel = "ADDRESS",
-            converter = Converters.Name.class,
             description = "The HOST:PORT of the Temporal server that hands work to `rowhaul worker` processes. An API"
                     + " key is read from TEMPORAL_API_KEY.")
     @Nullable
