@@ -31,17 +31,21 @@ public interface Hub extends AutoCloseable {
         Hub connect(Options options);
     }
 
+    enum Presence {
+        /** A worker answers, however busy it is. */
+        ANSWERING,
+        /** One was there lately, and is slow, frozen or gone. */
+        SILENT,
+        NONE
+    }
+
     /** An agenda under way. Closing it cancels whatever is left. */
     interface Submitted extends AutoCloseable {
         /** @return nothing if it has not ended within that time */
         Optional<Outcome> await(Duration longest);
 
-        /**
-         * Whether a worker is there to answer, however busy.
-         *
-         * @throws Failure if the orchestrator itself does not answer
-         */
-        boolean hasWorker();
+        /** @throws Failure if the orchestrator itself does not answer */
+        Presence workers();
 
         @Override
         void close();

@@ -106,7 +106,9 @@ public final class Submitter {
         }
         Failure absence;
         try {
-            if (submitted.hasWorker()) {
+            Hub.Presence workers = submitted.workers();
+            seen |= workers != Hub.Presence.NONE;
+            if (workers == Hub.Presence.ANSWERING) {
                 sawWorker();
                 notice("its workers are busy, or a lost one's work is about to be handed out again");
                 return;

@@ -172,8 +172,7 @@ final class History {
         for (Busy busy : busy(session)) {
             List<String> key = List.of(busy.source(), busy.table().toString());
             TableStatus last = found.get(key);
-            boolean running =
-                    Locks.holder(session, Locks.key(busy.table(), busy.label())).isPresent();
+            boolean running = Locks.holder(session, busy.lock()).isPresent();
             boolean earlier = last != null && last.lastRun().isBefore(busy.since());
             // One that holds no lock and is no longer busy has only just ended.
             if (running
@@ -251,17 +250,23 @@ final class History {
                         null));
     }
 
-    private record Busy(
-            String source, TableName table, @Nullable String label, Instant since) {}
+    /** @param lock the one that a live run holds: the table's, or a submitter's while workers load its ranges */
+    private record Busy(String source, TableName table, long lock, Instant since) {}
 
     private static List<Busy> busy(Session session) {
-        return session.query(
-                "SELECT source, schema_name, table_name, nullif(label, ''), claimed_at"
-                        + " FROM _rowhaul.slices JOIN _rowhaul.tables t ON t.id = table_id WHERE busy AND standing IS NULL",
-                row -> new Busy(
-                        row.getString(1),
-                        new TableName(row.getString(2), row.getString(3)),
-                        row.getString(4),
-                        row.getObject(5, OffsetDateTime.class).toInstant()));
+        return session.query("""
+                SELECT source, schema_name, table_name, nullif(label, ''), claimed_at, lock
+                FROM _rowhaul.slices s JOIN _rowhaul.tables t ON t.id = table_id
+                  LEFT JOIN (_rowhaul.steps JOIN _rowhaul.submissions r ON r.id = submission)
+                    ON slice_id = s.id AND part = -1 AND NOT done AND steps.epoch = s.epoch
+                WHERE (busy OR lock IS NOT NULL) AND standing IS NULL
+                """, row -> {
+            TableName table = new TableName(row.getString(2), row.getString(3));
+            return new Busy(
+                    row.getString(1),
+                    table,
+                    row.getObject(6) == null ? Locks.key(table, row.getString(4)) : row.getLong(6),
+                    row.getObject(5, OffsetDateTime.class).toInstant());
+        });
     }
 }

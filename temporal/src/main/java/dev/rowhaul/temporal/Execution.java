@@ -68,9 +68,9 @@ final class Execution implements Hub.Submitted {
 
     /** Only a live worker answers a query, and it needs no free job for that. */
     @Override
-    public boolean hasWorker() {
+    public Hub.Presence workers() {
         if (!service.remembersWorker()) {
-            return false;
+            return Hub.Presence.NONE;
         }
         try {
             service.within(BRIEFLY)
@@ -79,9 +79,9 @@ final class Execution implements Hub.Submitted {
                             .setExecution(workflow)
                             .setQuery(WorkflowQuery.newBuilder().setQueryType(WorkflowClient.QUERY_TYPE_STACK_TRACE))
                             .build());
-            return true;
+            return Hub.Presence.ANSWERING;
         } catch (StatusRuntimeException e) {
-            return false;
+            return Hub.Presence.SILENT;
         }
     }
 

@@ -83,7 +83,8 @@ class LostWorkerTest {
         Await.until("its sessions have ended", () -> sessions("application_name LIKE '%/%'") == 0);
         String firstRows = target.value("SELECT min(id) FROM _rowhaul.digests");
         // No worker holds the table's lock now, and it is still taken.
-        assertThat(syncHere().exited(5).error()).contains("public.orders", "another run is writing this table");
+        assertThat(here("status").values("status")).containsExactly("running");
+        assertThat(here("sync").exited(5).error()).contains("public.orders", "another run is writing this table");
         gate.close();
         crew.worker();
 
@@ -146,7 +147,7 @@ class LostWorkerTest {
         sync.close();
         Await.until("the submitter's sessions have ended", () -> sessions("application_name ~ '^rowhaul [^/]*$'") == 0);
 
-        assertThat(syncHere("--memory=1MB").exited(0).out()).contains("resumes an interrupted load");
+        assertThat(here("sync", "--memory=1MB").exited(0).out()).contains("resumes an interrupted load");
         assertThat(sessions("application_name LIKE '%/%'")).isZero();
         assertThat(target.rows("TABLE orders ORDER BY id")).isEqualTo(source.rows("TABLE orders ORDER BY id"));
     }
@@ -157,9 +158,9 @@ class LostWorkerTest {
         Await.until("it holds two transactions open", () -> sessions("state = 'idle in transaction'") == 2);
     }
 
-    private Program.Outcome syncHere(String... options) {
+    private Program.Outcome here(String command, String... options) {
         List<String> arguments = new ArrayList<>(List.of(
-                "sync",
+                command,
                 "--json",
                 "--table=orders",
                 "--config",
@@ -174,7 +175,7 @@ class LostWorkerTest {
         assertSameRows();
         assertThat(target.value("SELECT sum(row_count) FROM _rowhaul.digests WHERE live"))
                 .isEqualTo("15000");
-        assertThat(syncHere().exited(0).values("read")).containsExactly("0");
+        assertThat(here("sync").exited(0).values("read")).containsExactly("0");
     }
 
     private void assertSameRows() {

@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,6 +28,8 @@ class SpreadSyncTest {
                 tables:
                   "*": {}
                   people: {layout: tracked}
+                  events: {strategy: id_watermark}
+                  recent: {}
                   picky: {strict: true}
                   absent: {}
             """;
@@ -53,7 +56,8 @@ class SpreadSyncTest {
             assertThat(workers)
                     .allSatisfy(worker -> assertThat(Crew.log(worker)).containsPattern("range \\d+ loaded"));
             assertThat(workers.stream().map(Crew::log).collect(Collectors.joining()))
-                    .contains("copy.orders: range 2 loaded", "copy.people: range 2 loaded")
+                    .contains(
+                            "copy.orders: range 2 loaded", "copy.people: range 2 loaded", "copy.events: range 2 loaded")
                     .doesNotContain("copy.keyless: range");
 
             List<HistoryEvent> history = crew.history("Completed");
@@ -72,10 +76,12 @@ class SpreadSyncTest {
             source.execute("""
                     UPDATE orders SET note = 'changed' WHERE id IN (7, 29001); DELETE FROM orders WHERE id = 8;
                     INSERT INTO people VALUES ('a', 'new'); DELETE FROM picky WHERE id = 'private-00020000';
-                    CREATE TABLE absent (id int PRIMARY KEY)
+                    CREATE TABLE absent (id int PRIMARY KEY); INSERT INTO events VALUES (2000000000, 'late')
                     """);
             assertSameAsLocal(crew.sync().await().exited(0));
             assertSameRows(source, target);
+            String[] together = {"--atomic", "--full", "--table=orders", "--table=small_1"};
+            assertSameAsLocal(crew.sync(together).await().exited(0), together);
             assertThat(target.value("SELECT count(*) FROM _rowhaul.submissions"))
                     .isEqualTo("0");
             assertThat(target.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE '\\_rowhaul%'"))
@@ -102,6 +108,8 @@ class SpreadSyncTest {
                 INSERT INTO orders SELECT seq, concat('private', repeat('x', 100), if(seq % 1000, '', char(0))) FROM seq_1_to_30000;
                 CREATE TABLE people (id varchar(30) COLLATE utf8mb4_general_ci PRIMARY KEY, note varchar(200));
                 INSERT INTO people SELECT concat(if(seq % 2, 'private', 'PRIVATE'), seq), repeat('y', 100) FROM seq_1_to_25000;
+                CREATE TABLE events (id int PRIMARY KEY, note varchar(200)) SELECT seq * seq AS id, repeat('e', 100) AS note FROM seq_1_to_25000;
+                CREATE VIEW recent AS SELECT id FROM orders WHERE id > 29990;
                 CREATE TABLE keyless AS SELECT * FROM people;
                 CREATE TABLE picky (id varchar(30) PRIMARY KEY, note varchar(200));
                 INSERT INTO picky SELECT concat('private-', lpad(seq, 8, '0')), if(seq = 20000, char(0), repeat('z', 100)) FROM seq_1_to_25000;
@@ -109,12 +117,18 @@ class SpreadSyncTest {
                 + IntStream.range(0, 36)
                         .mapToObj(i -> "CREATE TABLE small_" + i + " (id int PRIMARY KEY) SELECT " + i + " AS id;")
                         .collect(Collectors.joining())
-                + "ANALYZE TABLE orders, people, keyless, picky");
+                + "ANALYZE TABLE orders, events, people, keyless, picky");
     }
 
-    private void assertSameAsLocal(Program.Outcome spread) throws IOException {
-        Program.Outcome local = Program.inThisJvm(
-                "sync", "--json", "--config", folder.resolve("local.yaml").toString());
+    private void assertSameAsLocal(Program.Outcome spread, String... options) throws IOException {
+        Program.Outcome local = Program.inThisJvm(Stream.concat(
+                        Stream.of(
+                                "sync",
+                                "--json",
+                                "--config",
+                                folder.resolve("local.yaml").toString()),
+                        Stream.of(options))
+                .toArray(String[]::new));
         assertThat(spread.exitCode()).isEqualTo(local.exitCode());
         assertThat(comparable(spread)).containsExactlyElementsOf(comparable(local));
     }
@@ -133,7 +147,7 @@ class SpreadSyncTest {
     }
 
     private static void assertSameRows(TestDatabase source, TestDatabase target) {
-        for (String table : List.of("orders", "people", "keyless")) {
+        for (String table : List.of("orders", "people", "events", "keyless")) {
             List<String> expected = source.rows("SELECT id, note FROM " + table).stream()
                     .map(row -> row.replace('\0', '\uFFFD'))
                     .sorted()
