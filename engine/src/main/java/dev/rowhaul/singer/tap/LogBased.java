@@ -58,6 +58,7 @@ final class LogBased {
         following.keySet().removeAll(refused.keySet());
         Position goal = log.current();
         log.drift(following.entrySet().stream()
+                        .filter(entry -> entry.getValue().isLive())
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey, entry -> entry.getValue().definition())))
                 .forEach(drift ->

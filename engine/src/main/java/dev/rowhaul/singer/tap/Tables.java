@@ -57,11 +57,13 @@ final class Tables {
         for (Source.Listed table : listed) {
             TableName name = table.name();
             if (options.schemas().isEmpty() || options.schemas().contains(name.schema())) {
-                String schema = name.schema().isEmpty() ? source.targetSchema("") : name.schema();
-                String id = schema.replace('-', '_') + "-" + name.name().replace('-', '_');
+                String id = name.schema().replace('-', '_') + "-" + name.name().replace('-', '_');
                 visible.add(name);
                 byId.put(byId.containsKey(id) ? Names.withHash(id, name.toString()) : id, table);
             }
+        }
+        if (byId.isEmpty()) {
+            throw Failure.source("no table can be seen in " + origin + ". Check the rights and `filter_schemas`.");
         }
     }
 

@@ -88,7 +88,8 @@ public final class Tap {
         } catch (UncheckedIOException e) {
             throw Failure.of(
                     Failure.Kind.TARGET,
-                    "cannot write the output (" + e.getMessage() + "). Look at the target's own error, or at the disk.",
+                    "cannot write the output (" + e.getCause().getMessage()
+                            + "). Look at the target's own error, or at the disk.",
                     e);
         }
         if (!failures.isEmpty()) {
@@ -99,8 +100,7 @@ public final class Tap {
     private List<Stream> plan(Job job, @Nullable List<Choice> chosen) {
         List<Choice> choices = chosen == null ? job.tables().everything() : chosen;
         if (choices.isEmpty()) {
-            run.emit(new Event.Notice(
-                    "source", chosen == null ? "no table can be seen" : "the catalog selects no stream"));
+            run.emit(new Event.Notice("source", "no stream is selected"));
         }
         // A mistyped name would otherwise send the rows that its conditions are there to hold back.
         options.streams().forEach((id, value) -> {

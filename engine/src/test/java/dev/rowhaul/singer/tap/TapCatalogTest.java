@@ -152,6 +152,8 @@ class TapCatalogTest {
                 .hasSize(2);
         pipeline.select("t", "\"replication_key\": \"absent\"")
                 .fails(SOURCE, "replication key absent", "Its columns are id,");
+        pipeline.config.put("filter_schemas", List.of("Public"));
+        pipeline.fails(SOURCE, "no table can be seen");
     }
 
     @ParameterizedTest
