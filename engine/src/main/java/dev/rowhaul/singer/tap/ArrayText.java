@@ -43,12 +43,23 @@ enum ArrayText {
                 "type", Stream.concat(types.stream(), Stream.of("null")).toList());
     }
 
+    static boolean isNested(byte[] text, int from) {
+        return text[opening(text, from) + 1] == '{';
+    }
+
+    /** Past the bounds, if it has any. */
+    private static int opening(byte[] text, int from) {
+        int at = from;
+        while (text[at] != '{') {
+            at++;
+        }
+        return at;
+    }
+
     @Nullable
     String loss(byte[] text, int from, int to) {
-        for (int at = from; text[at] != '{'; at++) {
-            if (text[at] == '[' && (text[at + 1] != '1' || text[at + 2] != ':')) {
-                return "an array's lower bound, which `arrays_as_string` would keep";
-            }
+        if (text[from] == '[' && (text[from + 1] != '1' || text[from + 2] != ':')) {
+            return "an array's lower bound, which `arrays_as_string` would keep";
         }
         for (int at = from; this == NUMBER && at < to; at++) {
             if (text[at] == 'a' || text[at] == 'I') {
@@ -59,10 +70,7 @@ enum ArrayText {
     }
 
     void write(byte[] text, int from, int to, JsonOut out) {
-        int at = from;
-        while (text[at] != '{') {
-            at++;
-        }
+        int at = opening(text, from);
         while (at < to) {
             byte first = text[at];
             int end = at + 1;

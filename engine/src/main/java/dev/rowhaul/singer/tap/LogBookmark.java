@@ -28,7 +28,7 @@ record LogBookmark(Position position, String server, String plan, String definit
                 throw bookmark.invalid("has been altered. Restore it, or remove it to send the table anew.");
             }
             return new LogBookmark(
-                    log.parse(position.text()),
+                    parse(position, log),
                     bookmark.require("log_server").text(),
                     bookmark.require("log_plan").text(),
                     definition,
@@ -60,6 +60,14 @@ record LogBookmark(Position position, String server, String plan, String definit
         json.put("log_definition", definition);
         json.put("log_check", check(position.text(), definition));
         return json;
+    }
+
+    private static Position parse(JsonValue position, Log log) {
+        try {
+            return log.parse(position.text());
+        } catch (IllegalArgumentException e) {
+            throw position.invalid("is from another kind of database. Remove the bookmark to send the table anew.");
+        }
     }
 
     private static String check(String position, String definition) {

@@ -3,6 +3,7 @@ package dev.rowhaul.singer.tap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.singer.Json;
 import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Column;
@@ -66,12 +67,20 @@ final class Property {
         return schema;
     }
 
-    /** What JSON cannot carry of a value, and the setting that would keep it; null if nothing. */
+    /**
+     * What JSON cannot carry of a value, and the setting that would keep it; null if nothing.
+     *
+     * @throws Failure if nothing can stand in for the value
+     */
     @Nullable
     String loss(RowCursor row, int field) {
         if (row.isNull(field)) {
             return null;
         } else if (array != null) {
+            if (ArrayText.isNested(row.bytes(), row.valueOffset(field))) {
+                throw Failure.source("its column " + name() + " holds an array of several dimensions, which its schema"
+                        + " cannot describe. Set `arrays_as_string`, or deselect the column.");
+            }
             return array.loss(row.bytes(), row.valueOffset(field), row.fieldOffset(field + 1));
         }
         return isLossy() && !isFinite(row, field) ? "NaN or an infinity, which `use_singer_decimal` would keep" : null;

@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -88,7 +89,8 @@ public final class Tap {
         } catch (UncheckedIOException e) {
             throw Failure.of(
                     Failure.Kind.TARGET,
-                    "cannot write the output (" + e.getCause().getMessage()
+                    "cannot write the output ("
+                            + Objects.requireNonNullElse(e.getCause(), e).getMessage()
                             + "). Look at the target's own error, or at the disk.",
                     e);
         }

@@ -48,7 +48,7 @@ class TapValuesTest {
                 interval        | '1 year 2 days'                        | "+12 mons +2 days +00:00:00"
                 json            | E'{"a":\\r\\n1.10}'                    | {"a":1.10}
                 jsonb           | '["x", 1e30]'                          | ["x", 1000000000000000000000000000000]
-                int[]           | '{{1,NULL},{3,4}}'                     | [[1,null],[3,4]]
+                int[]           | '{1,NULL}'                             | [1,null]
                 text[]          | ARRAY['NULL', NULL, '', 'a"\\,{']      | ["NULL",null,"","a\\"\\\\,{"]
                 numeric[]       | '{}'                                   | []
                 float8[]        | '{1e30,-0.5}'                          | [1e+30,-0.5]
@@ -114,6 +114,19 @@ class TapValuesTest {
                             .fails(SOURCE, "its column n", "strict")
                             .records())
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void anArrayOfSeveralDimensionsNeedsItsText() {
+        try (TestDatabase source = Server.POSTGRES.newDatabase()) {
+            source.execute("CREATE TABLE t AS SELECT '{{1},{2}}'::int[] AS a");
+
+            new Pipeline(source.readerUrl()).fails(SOURCE, "its column a", "arrays_as_string");
+            assertThat(new Pipeline(source.readerUrl(), "arrays_as_string", true)
+                            .sync()
+                            .records())
+                    .containsExactly("{\"a\":\"{{1},{2}}\"}");
         }
     }
 
