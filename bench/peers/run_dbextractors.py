@@ -1,11 +1,11 @@
-"""Copies tables with dbextractors: a full load first, its hash diff afterwards."""
+"""Copies tables with dbextractors: a full load first, its hash diff afterwards. EXTRACTOR names a stand-in."""
 
 import os
 import sys
+from importlib import import_module
 from urllib.parse import unquote, urlsplit
 
-from dbextractors import run
-
+run = import_module(os.environ.get("EXTRACTOR", "dbextractors")).run
 task, source, target, *tables = sys.argv[1:]
 
 os.environ["DBX_TARGET_DSN"] = target

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,14 +22,16 @@ def run(config: Mapping[str, Any], dialect: str, logger: _engine.Logger | None =
     Of `kwargs`, only `forced_full_load` and `incremental_lookback_hours` count. If a database fails, the others still
     run, and then RowhaulError is raised.
     """
-    try:
-        import pandas as pd
-    except ImportError as error:
-        raise ImportError("rowhaul.run returns a DataFrame. Install pandas, or use rowhaul.sync.") from error
+    if find_spec("pandas") is None:
+        raise ImportError("rowhaul.run returns a DataFrame. Install pandas, or use rowhaul.sync.")
     runtime = {key: kwargs[key] for key in _RUNTIME_KEYS if key in kwargs}
     payload = json.dumps({**config, "DIALECT": dialect, "RUNTIME": runtime}, indent=1, default=_plain)
-    report = _engine.run(["import", "dbextractors", "-", "--sync", *_mage_arguments()], payload, logger)
-    return pd.DataFrame(report["status"])
+    arguments = ["import", "dbextractors", "-", "--sync", *_mage_arguments()]
+    with ThreadPoolExecutor(1, "rowhaul") as pool:
+        # Importing pandas takes as long as a small table does.
+        pandas = pool.submit(import_module, "pandas")
+        report = _engine.run(arguments, payload, logger)
+    return pandas.result().DataFrame(report["status"])
 
 
 def _plain(value: object) -> object:

@@ -18,6 +18,7 @@ import dev.rowhaul.bench.row.FullLoad;
 import dev.rowhaul.bench.row.HalfChanged;
 import dev.rowhaul.bench.row.Incremental;
 import dev.rowhaul.bench.row.Memory;
+import dev.rowhaul.bench.row.Python;
 import dev.rowhaul.bench.row.Reload;
 import dev.rowhaul.bench.row.Row;
 import dev.rowhaul.bench.row.Serve;
@@ -60,6 +61,7 @@ public final class Main implements Callable<Integer> {
             new Serve(),
             new SingerTap(),
             new SingerTarget(),
+            new Python(),
             new Memory());
     private static final List<String> IDS = ROWS.stream().map(Row::id).toList();
     private static final Path PAGE = Folders.CHECKOUT.resolve("docs/benchmarks.md");

@@ -13,10 +13,18 @@ import java.util.Set;
 final class MageNames {
     private static final Set<String> RESERVED = reservedWords();
 
+    private static final String CASED = "[\\p{IsLowercase}\\p{IsUppercase}\\p{Lt}]";
+    private static final String SKIPPED = "[\\p{Mn}\\p{Me}\\p{Cf}\\p{Lm}\\p{Sk}'.:·’]*+";
+
+    /** By Unicode's rule, as in Python. Java looks for the end of a word, which an underscore is not. */
+    private static final String FINAL_SIGMA = "(" + CASED + SKIPPED + ")Σ(?!" + SKIPPED + CASED + ")";
+
     private MageNames() {}
 
     static String of(String name) {
-        String clean = name.toLowerCase(Locale.ROOT)
+        String clean = name.replaceAll(FINAL_SIGMA, "$1ς")
+                .replace('Σ', 'σ')
+                .toLowerCase(Locale.ROOT)
                 .replaceAll("[\\p{IsWhite_Space}\\x1c-\\x1f]", "_")
                 .replaceAll("[^\\p{L}\\p{N}_]", "")
                 .replaceAll("_+", "_")

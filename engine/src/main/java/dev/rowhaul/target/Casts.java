@@ -68,6 +68,10 @@ final class Casts {
         if (from.equals("bytea") && target.category() == 'S') {
             return value -> exactly(session, "text", to).apply(textOrHex(value));
         }
+        if (to.equals("text") && from.matches("inet|character\\(\\d+\\)")) {
+            // As the value prints. The cast would give an address a mask, and strip a string's padding.
+            return value -> "CASE WHEN " + value + " IS NOT NULL THEN concat(" + value + ") END";
+        }
         if (source == 'V' && target.category() == 'B') {
             return value -> "CASE WHEN " + value + "::text ~ '1.' THEN " + refusal(value, to, target) + " ELSE "
                     + there.apply(value) + " END";
