@@ -36,7 +36,8 @@ def test_a_pipeline_runs_on_the_table_that_dbextractors_left(config, source, tar
     target.execute("""
         CREATE SCHEMA raw;
         CREATE TABLE raw.items (id int, _name text, row_hash text, _timestamp text, _deleted_in_source boolean);
-        INSERT INTO raw.items VALUES (1, 'žula', 'old', '', false), (2, NULL, 'old', '', false), (9, 'x', 'old', '', true)
+        INSERT INTO raw.items VALUES
+            (1, 'žula', 'old', '', false), (2, NULL, 'old', '', false), (9, 'x', 'old', '', true)
         """)
     config["TABLE"] |= {"where_clause": "name IS DISTINCT FROM '${😀}'", "colour": "red", "excluded_columns": {"pin"}}
 

@@ -53,11 +53,6 @@ public record TablePlan(
         return settings.get(Setting.LAYOUT, Setting.Layout.MIRROR) == Setting.Layout.TRACKED;
     }
 
-    /** Whether a row that the source has lost is flagged rather than deleted. */
-    public boolean flagsDeletes() {
-        return isTracked() && settings.get(Setting.ON_DELETE, Setting.OnDelete.FLAG) == Setting.OnDelete.FLAG;
-    }
-
     public Optional<String> hashColumn() {
         return hashColumn(settings);
     }

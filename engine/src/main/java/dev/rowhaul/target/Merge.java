@@ -86,7 +86,7 @@ final class Merge {
         if (plan.isTracked()) {
             completeIdentity();
         }
-        if (plan.flagsDeletes()) {
+        if (target.flagsDeletes()) {
             removed(session.execute(update(Map.of(TablePlan.DELETED, "true")) + " WHERE " + gone()));
         } else {
             references = new References(session, target);

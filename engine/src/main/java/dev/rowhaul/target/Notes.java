@@ -136,7 +136,7 @@ final class Notes {
         String outdated = mine
                 + (delivery.isWhole() ? "" : stage.kind() != Stage.Kind.KEYS && plan.hasKey() ? staged : " AND false");
         // A flagged row keeps its substitutes, and so needs its originals. Without a key, no row is ever replaced.
-        String flagged = !plan.isTracked() || (!plan.hasKey() && !plan.flagsDeletes())
+        String flagged = !plan.isTracked() || (!plan.hasKey() && !table.target().flagsDeletes())
                 ? ""
                 : plan.hasKey() ? " AND NOT EXISTS (" + rowsOfTarget + " AND t._deleted_in_source)" : " AND false";
         if (plan.hasKey() && !delivery.isWhole() && delivery.scope() != Scope.NONE) {

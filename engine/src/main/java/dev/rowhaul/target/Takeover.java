@@ -41,10 +41,10 @@ public final class Takeover {
                         "SELECT " + Sql.list(conditions, condition -> "count(*) FILTER (WHERE " + condition + ")")
                                 + " FROM " + match.bothSides() + " WHERE "
                                 + String.join(" OR ", conditions.subList(0, 3)),
-                        counts -> words(counts, fields, target.plan()));
+                        counts -> words(counts, fields, target));
     }
 
-    private static String words(ResultSet counts, List<Field> fields, TablePlan plan) throws SQLException {
+    private static String words(ResultSet counts, List<Field> fields, TargetTable target) throws SQLException {
         List<String> columns = new ArrayList<>();
         long values = 0;
         for (int i = 0; i < fields.size(); i++) {
@@ -63,7 +63,7 @@ public final class Takeover {
             steps.add("adds " + count(counts.getLong(1), "row"));
         }
         if (counts.getLong(2) > 0) {
-            steps.add((plan.flagsDeletes() ? "flags " : "deletes ") + count(counts.getLong(2), "row"));
+            steps.add((target.flagsDeletes() ? "flags " : "deletes ") + count(counts.getLong(2), "row"));
         }
         return "takes the table over: " + (steps.isEmpty() ? "its rows are the source's" : String.join(", ", steps));
     }

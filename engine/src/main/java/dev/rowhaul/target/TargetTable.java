@@ -5,6 +5,7 @@ import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Column;
+import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.SourceColumn;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
@@ -69,6 +70,14 @@ public final class TargetTable {
     /** Whether the table is adopted, and this source's rows in it are still somebody else's work. */
     public boolean awaitsTakeover() {
         return adopted && stored.slice(plan.label()).isEmpty();
+    }
+
+    /** Whether a row that the source lacks is flagged. A tool that read only recent parents may hold its last copy. */
+    boolean flagsDeletes() {
+        Setting.Strategy strategy = plan.settings().get(Setting.STRATEGY, Setting.Strategy.AUTO);
+        return plan.isTracked()
+                && (plan.settings().get(Setting.ON_DELETE, Setting.OnDelete.FLAG) == Setting.OnDelete.FLAG
+                        || (awaitsTakeover() && plan.hasKey() && strategy == Setting.Strategy.PARENT_INCREMENTAL));
     }
 
     /** Why the checkpoint says nothing about the table's rows, if it does not. */

@@ -10,7 +10,7 @@ public enum Dialect {
     POSTGRESQL,
     FIREBIRD;
 
-    /** The name that {@code tables} lists a table under. */
+    /** The name that a source lists the table under. */
     String qualify(Key schema, String table) {
         return switch (this) {
             case MYSQL, FIREBIRD -> table;

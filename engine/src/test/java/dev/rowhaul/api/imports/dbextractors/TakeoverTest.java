@@ -9,8 +9,11 @@ import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.sync.Preview;
 import dev.rowhaul.testing.Server;
+import dev.rowhaul.testing.SshServer;
 import dev.rowhaul.testing.TestDatabase;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,6 +41,7 @@ class TakeoverTest {
     private TestDatabase source;
     private TestDatabase target;
     private String connection = "";
+    private int port;
     private String top = "";
     private List<TableResult> results;
 
@@ -201,6 +205,41 @@ class TakeoverTest {
                 .containsExactly("old ", "last", "new ", "typo");
     }
 
+    @Test
+    void theTakeoverOfChildrenKeepsThoseThatOnlyTheCopyHas() throws IOException {
+        source = database(Server.MARIADB);
+        source.execute("""
+                CREATE TABLE p (id int PRIMARY KEY, edited date); CREATE TABLE t (id int PRIMARY KEY, parent_id int);
+                INSERT INTO p VALUES (1, current_date); INSERT INTO t VALUES (1, 1), (2, 1)""");
+        target.execute("CREATE TABLE raw.t (id int, parent_id int, " + METADATA + "); INSERT INTO raw.t VALUES (9, 9)");
+        String load = "load_method: incremental, incremental_parent_table: p, incremental_parent_date_column: edited";
+        run(load);
+        source.execute("DELETE FROM t WHERE id = 2");
+
+        assertThat(run(load).get(0).loadMethod()).isEqualTo("parent_incremental");
+        assertThat(target.rows("SELECT id, _deleted_in_source FROM raw.t ORDER BY id"))
+                .containsExactly("1|f", "9|t");
+    }
+
+    @Test
+    void tunnelsOnlyIfTheHostDoesNotAnswer() throws IOException {
+        SshServer ssh = new SshServer();
+        source = database(Server.MARIADB);
+        source.execute("CREATE TABLE t (id int); INSERT INTO t VALUES (1)");
+        Endpoint real = Endpoint.parse(source.readerUrl(), null);
+        connection =
+                "ssh_address_or_host: %s, ssh_port: %s, ssh_username: %s, ssh_pkey: '%s', ssh_host_key_checking: off, remote_bind_address: [%s, %s]"
+                        .formatted(ssh.host(), ssh.port(), ssh.user(), ssh.newKey(folder), real.host(), real.port());
+        assertThat(run("").get(0).connectionMode()).isEqualTo("direct");
+
+        // Bound but not listening, so that it refuses.
+        try (Socket closed = new Socket()) {
+            closed.bind(new InetSocketAddress(real.host(), 0));
+            port = closed.getLocalPort();
+            assertThat(run("")).containsExactly(new Status("raw.t", null, 1, "full", false, true, null, "ssh", null));
+        }
+    }
+
     private TestDatabase database(Server server) {
         databases.add(server.newDatabase());
         return databases.get(databases.size() - 1);
@@ -233,7 +272,7 @@ class TakeoverTest {
                 """.formatted(
                         from.scheme(),
                         from.host(),
-                        from.port(),
+                        port == 0 ? from.port() : port,
                         from.user(),
                         from.password().value(),
                         from.database(),
