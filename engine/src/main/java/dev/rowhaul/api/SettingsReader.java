@@ -42,6 +42,7 @@ final class SettingsReader {
             new Form<>(Setting.TYPES, SettingsReader::types),
             new Form<>(Setting.GRANT_SELECT_TO, Value::texts),
             new Form<>(Setting.ADOPT, Value::flag),
+            new Form<>(Setting.EVOLVE, Value::flag),
             new Form<>(Setting.TIME_ZONE, Value::zone),
             new Form<>(Setting.STRICT, Value::flag),
             new Form<>(Setting.ALLOW_EMPTY, Value::flag),

@@ -3,7 +3,6 @@ package dev.rowhaul.sync;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.source.Filter;
 import dev.rowhaul.table.Column;
-import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.Setting.Strategy;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.Changes;
@@ -19,7 +18,6 @@ import dev.rowhaul.transfer.Transfer;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Fills a table's stage by its strategy. Each is a short composition of a load or a diff, and a scope for the merge. */
@@ -63,10 +61,8 @@ public final class Strategies {
     /** Brings every row of a followed table up to date, whatever its strategy is otherwise. */
     public Delivery resync(boolean full) {
         tally.phase("copy");
-        if (table.target().exists()
-                && plan.settings().get(Setting.SKIP_EVENTS, Set.of()).contains(Setting.SkippedEvent.DELETE)) {
-            tally.strategy(Strategy.FULL.toString(), "rows that the source deleted are kept");
-            return upsert(Filter.NONE);
+        if (isArchive()) {
+            return keepingDeletedRows();
         }
         Optional<String> reload = full
                 ? Optional.of("a reload was asked for")
@@ -82,7 +78,19 @@ public final class Strategies {
                 : new Diff(transfer).seed(Stage.forRows(table, transfer.isParallel()), true);
     }
 
+    private boolean isArchive() {
+        return table.target().exists() && plan.skipsDeletes();
+    }
+
+    private Delivery keepingDeletedRows() {
+        tally.strategy(Strategy.FULL.toString(), "rows that the source deleted are kept");
+        return upsert(Filter.NONE);
+    }
+
     private Delivery everyRow(Choice choice) {
+        if (isArchive()) {
+            return keepingDeletedRows();
+        }
         return switch (choice.strategy()) {
             case FULL -> full();
             case AUTO, HASH_DIFF -> hashDiff();

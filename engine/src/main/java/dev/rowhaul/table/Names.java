@@ -23,7 +23,7 @@ public enum Names {
             case LOWER -> fit(name.toLowerCase(Locale.ROOT));
             case KEEP -> fit(name);
             // Their tables have the names as PostgreSQL has cut them.
-            case MAGE -> cut(MageNames.of(name), LONGEST_BYTES);
+            case MAGE -> cut(MageNames.of(name));
         };
     }
 
@@ -37,6 +37,11 @@ public enum Names {
         long hash = Hashing.xxh3_64().hashBytesToLong(identity.getBytes(StandardCharsets.UTF_8));
         String suffix = "_" + HexFormat.of().toHexDigits((int) hash);
         return cut(name, LONGEST_BYTES - suffix.length()) + suffix;
+    }
+
+    /** The name as PostgreSQL itself would cut it. */
+    public static String cut(String name) {
+        return cut(name, LONGEST_BYTES);
     }
 
     private static String cut(String name, int bytes) {

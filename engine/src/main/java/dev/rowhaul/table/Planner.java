@@ -32,7 +32,13 @@ public final class Planner {
     /** The name that the settings give a source table in the target schema. */
     public static TableName targetName(String schema, String table, TableSettings settings) {
         Names rule = settings.get(Setting.NAMES, Names.LOWER);
-        return new TableName(schema, settings.get(Setting.AS).map(Names::fit).orElseGet(() -> rule.apply(table)));
+        // Whoever made the table that is adopted has left it to PostgreSQL to shorten a long name.
+        boolean cutByPostgres = rule == Names.KEEP && settings.is(Setting.ADOPT);
+        return new TableName(
+                schema,
+                settings.get(Setting.AS)
+                        .map(Names::fit)
+                        .orElseGet(() -> cutByPostgres ? Names.cut(table) : rule.apply(table)));
     }
 
     /** The {@code _source} value of a table's rows. Under {@code full_by_source} it is the database's name by default. */

@@ -38,6 +38,9 @@ public final class Setting<T> {
 
     public static final Setting<List<String>> GRANT_SELECT_TO = new Setting<>("grant_select_to");
     public static final Setting<Boolean> ADOPT = new Setting<>("adopt");
+    /** Whether an adopted table follows later changes to its source's definition. */
+    public static final Setting<Boolean> EVOLVE = new Setting<>("evolve");
+
     /** The zone whose wall clock an adopted column without a zone shows of the source's instants. */
     public static final Setting<ZoneId> TIME_ZONE = new Setting<>("time_zone");
 

@@ -7,6 +7,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,11 @@ public record TablePlan(
     /** Whether the table holds rows that this plan does not speak for, so that no column may go or narrow. */
     public boolean keepsOthersRows() {
         return label != null || settings.is(ACCUMULATES);
+    }
+
+    /** Whether the table is an archive, whose rows no run may remove for being gone from the source. */
+    public boolean skipsDeletes() {
+        return hasKey() && settings.get(Setting.SKIP_EVENTS, Set.of()).contains(Setting.SkippedEvent.DELETE);
     }
 
     public boolean hasKey() {

@@ -38,7 +38,8 @@ final class Alterations {
 
     /** Whether its definition is rowhaul's to complete: it is neither the user's, nor shared with other sources. */
     boolean isOwn() {
-        return !target().isAdopted() && table.plan().label() == null;
+        return (!target().isAdopted() || Evolution.isOn(table.plan()))
+                && table.plan().label() == null;
     }
 
     Optional<Field> field(String sourceColumn) {

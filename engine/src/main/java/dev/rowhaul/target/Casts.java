@@ -118,6 +118,11 @@ final class Casts {
                 + ", 'UTF8') ELSE chr(92) || 'x' || " + hex + " END)";
     }
 
+    /** A real as the double that is written the same: 1.1 rather than 1.100000023841858. It casts back to that real. */
+    static String sameDigits(String real) {
+        return cast(cast(real, "text"), "double precision");
+    }
+
     private Bare bare(Session session, String type) {
         return bareTypes.computeIfAbsent(
                 type,

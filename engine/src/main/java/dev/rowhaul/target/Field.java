@@ -26,6 +26,10 @@ record Field(
                 : of(alias);
     }
 
+    Field called(String other) {
+        return new Field(other, column, type, cast);
+    }
+
     /** The type that COPY reads its bytes as. */
     String copiedType() {
         return cast == null ? type : column.type().wire();

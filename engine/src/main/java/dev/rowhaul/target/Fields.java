@@ -31,15 +31,27 @@ final class Fields {
         return casts;
     }
 
-    List<Field> of(Session session, TablePlan plan, @Nullable Relation relation, boolean adopted) {
+    List<Field> of(Session session, TablePlan plan, @Nullable Relation relation, boolean adopted, Evolution evolution) {
         List<Relation.Attribute> existing = relation == null ? List.of() : relation.attributes();
         return plan.columns().stream()
                 .map(column -> adopted
                         ? Names.find(existing, Relation.Attribute::name, column.name())
-                                .map(attribute -> adopted(session, plan, column, attribute))
+                                .or(() -> Names.find(
+                                                existing,
+                                                Relation.Attribute::name,
+                                                Names.cut(column.source().name()))
+                                        .filter(any -> isTooLong(column)))
+                                .map(attribute -> evolution.outgrew(column, attribute.name(), attribute.type())
+                                        ? natural(session, plan, column).called(attribute.name())
+                                        : adopted(session, plan, column, attribute))
                                 .orElseGet(() -> natural(session, plan, column))
                         : own(session, plan, column, relation))
                 .toList();
+    }
+
+    /** Another tool has left it to PostgreSQL to cut such a name. */
+    private static boolean isTooLong(Column column) {
+        return !Names.cut(column.source().name()).equals(column.source().name());
     }
 
     /** A table with rows that the source cannot send again, flagged ones or other labels', never narrows. */
@@ -84,6 +96,12 @@ final class Fields {
 
     private Field adopted(Session session, TablePlan plan, Column column, Relation.Attribute existing) {
         String type = existing.type();
+        if (types.mayWrite() && Evolution.isOn(plan)) {
+            Evolution.addLabels(session, column, type);
+        }
+        if (column.codec() == Codec.REAL && type.equals("double precision")) {
+            return new Field(existing.name(), column, type, Casts::sameDigits);
+        }
         ZoneId zone = plan.settings().get(Setting.TIME_ZONE).orElse(null);
         return zone != null && column.codec() == Codec.TIMESTAMPTZ && type.matches("timestamp.* without time zone")
                 ? new Field(existing.name(), column, type, casts.toWallClock(session, zone, type))

@@ -11,6 +11,8 @@ record Made(Map<String, String> entries) {
     enum Part {
         /** Name to type. */
         COLUMN("column:"),
+        /** What an adopted column was in the source; see {@link Evolution}. */
+        SOURCE_COLUMN("source:"),
         /** Definition to name. */
         INDEX("index:"),
         /** Column name, or nothing for the table, to the source's comment. */

@@ -47,6 +47,7 @@ final class Receipt {
                 checkpoint(),
                 target.made()
                         .with(Made.Part.COLUMN, ownColumns())
+                        .with(Made.Part.SOURCE_COLUMN, Evolution.describe(target))
                         .with(Made.Part.INDEX, indexes)
                         .with(Made.Part.COMMENT, comments)
                         .with(Made.Part.PARTITION, Partitions.describe(table.plan())),

@@ -35,6 +35,7 @@ final class Reshape {
         String alter = "ALTER TABLE " + target.sql() + " ";
         List<String> statements = new ArrayList<>(Indexes.dropObsolete(target));
         shape.dropped().forEach(column -> statements.add(alter + "DROP " + Sql.name(column)));
+        shape.relaxed().forEach(column -> statements.add(alter + "ALTER " + Sql.name(column) + " DROP NOT NULL"));
         for (String column : shape.added()) {
             // The rows so far are this source's. A default gives them their label without writing them.
             statements.add(alter + "ADD " + shape.definition(column)

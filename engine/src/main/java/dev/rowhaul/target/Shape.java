@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param dropped rowhaul's columns that the plan no longer has, and that can go
  * @param kept those that stay with their data, each with the reason
  * @param foreign columns that the user added
+ * @param relaxed adopted columns that lose NOT NULL, as the source no longer has a value for each row
  */
 record Shape(
         Map<String, String> wanted,
@@ -24,7 +26,8 @@ record Shape(
         List<Retyped> retyped,
         List<String> dropped,
         Map<String, String> kept,
-        List<String> foreign) {
+        List<String> foreign,
+        List<String> relaxed) {
 
     private static final String FLAG = " NOT NULL DEFAULT false";
 
@@ -36,7 +39,7 @@ record Shape(
     }
 
     static Shape ofNewTable(TablePlan plan, List<Field> fields) {
-        return new Shape(wanted(plan, fields), List.of(), List.of(), List.of(), Map.of(), List.of());
+        return new Shape(wanted(plan, fields), List.of(), List.of(), List.of(), Map.of(), List.of(), List.of());
     }
 
     static Shape of(Session session, TablePlan plan, List<Field> fields, Relation relation, Made made) {
@@ -46,6 +49,7 @@ record Shape(
                 new ArrayList<>(),
                 new ArrayList<>(),
                 new LinkedHashMap<>(),
+                new ArrayList<>(),
                 new ArrayList<>());
         shape.wanted.keySet().stream()
                 .filter(name -> relation.attribute(name).isEmpty())
@@ -56,12 +60,13 @@ record Shape(
                     .ifPresent(existing -> shape.retyped.add(new Retyped(field.name(), existing.type(), field.type())));
         }
         Map<String, String> ours = made.get(Made.Part.COLUMN);
+        Evolution evolution = new Evolution(plan, made);
         for (Relation.Attribute attribute : relation.attributes()) {
             String name = attribute.name();
             if (shape.wanted.containsKey(name)) {
                 continue;
             }
-            if (!ours.containsKey(name)) {
+            if (!ours.containsKey(name) && !evolution.filled(name)) {
                 shape.foreign.add(name);
             } else if (plan.isTracked() || plan.keepsOthersRows()) {
                 String why = plan.label() == null ? "earlier rows have it" : "other sources share the table";
@@ -73,6 +78,16 @@ record Shape(
                                 () -> shape.dropped.add(name));
             }
         }
+        Stream.concat(
+                        shape.kept.keySet().stream(),
+                        fields.stream()
+                                .filter(field -> field.column().source().nullable())
+                                .map(Field::name))
+                .filter(name -> evolution.required(name)
+                        && relation.attribute(name)
+                                .filter(Relation.Attribute::notNull)
+                                .isPresent())
+                .forEach(shape.relaxed::add);
         return shape;
     }
 
@@ -97,7 +112,7 @@ record Shape(
     }
 
     boolean isChanging() {
-        return !added.isEmpty() || !retyped.isEmpty() || !dropped.isEmpty();
+        return !added.isEmpty() || !retyped.isEmpty() || !dropped.isEmpty() || !relaxed.isEmpty();
     }
 
     String definition(String column) {
@@ -110,6 +125,7 @@ record Shape(
         retyped.forEach(
                 one -> lines.add("changes the column " + one.name() + " from " + one.from() + " to " + one.to()));
         dropped.forEach(name -> lines.add("drops the column " + name + ", which is no longer copied"));
+        relaxed.forEach(name -> lines.add("lets the column " + name + " hold NULL"));
         kept.forEach((name, why) ->
                 lines.add("keeps the column " + name + " with its data, though it is no longer copied: " + why));
         return lines;

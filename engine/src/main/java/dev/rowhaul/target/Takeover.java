@@ -62,7 +62,7 @@ public final class Takeover {
         if (counts.getLong(1) > 0) {
             steps.add("adds " + count(counts.getLong(1), "row"));
         }
-        if (counts.getLong(2) > 0) {
+        if (counts.getLong(2) > 0 && !target.plan().skipsDeletes()) {
             steps.add((target.flagsDeletes() ? "flags " : "deletes ") + count(counts.getLong(2), "row"));
         }
         return "takes the table over: " + (steps.isEmpty() ? "its rows are the source's" : String.join(", ", steps));

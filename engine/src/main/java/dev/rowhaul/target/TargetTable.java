@@ -31,7 +31,7 @@ public final class TargetTable {
         this.plan = plan;
         this.adopted = found != null && Ownership.check(session, plan, found, stored);
         this.stored = found == null || Ownership.isKnown(found, stored) ? stored : StoredState.NONE;
-        this.fields = resolver.of(session, plan, found, adopted);
+        this.fields = resolver.of(session, plan, found, adopted, new Evolution(plan, this.stored.made()));
         fields.forEach(field -> bySource.put(field.column().source(), field));
         boolean mayHaveRenamedTypes =
                 found != null && plan.columns().stream().anyMatch(c -> c.type().rich() != null);

@@ -35,6 +35,10 @@ final class Types {
         return known;
     }
 
+    boolean mayWrite() {
+        return mayWrite;
+    }
+
     synchronized void forget() {
         resolved.keySet().removeIf(key -> !(key.get(0) instanceof RichType.Named));
     }

@@ -14,6 +14,7 @@ import dev.rowhaul.target.Delivery;
 import dev.rowhaul.target.Differences;
 import dev.rowhaul.target.Digests;
 import dev.rowhaul.target.Handoff;
+import dev.rowhaul.target.Scope;
 import dev.rowhaul.target.Stage;
 import dev.rowhaul.target.Streams;
 import dev.rowhaul.target.Target;
@@ -143,7 +144,10 @@ public final class Verify {
     }
 
     private Delivery read(Transfer transfer) {
-        Delivery delivery = Delivery.whole(stageRows(transfer));
+        Stage stage = stageRows(transfer);
+        Delivery delivery = transfer.plan().skipsDeletes()
+                ? new Delivery(stage, Scope.NONE, null, null, false)
+                : Delivery.whole(stage);
         if (repair) {
             transfer.refuseEmptySource(delivery);
         }
@@ -168,7 +172,7 @@ public final class Verify {
 
     private static Differences compare(Delivery delivery) {
         delivery.table().tally().phase("compare");
-        Differences differences = Comparison.of(delivery.stage(), delivery.scope());
+        Differences differences = Comparison.of(delivery.stage(), Scope.ALL);
         if (!differences.isEmpty()) {
             // They may call a damaged row unchanged. Without them, the next diff compares real rows and mends it.
             Digests.forget(delivery.table());

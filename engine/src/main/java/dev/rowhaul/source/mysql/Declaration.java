@@ -4,6 +4,7 @@ import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.ColumnType;
 import dev.rowhaul.table.RichType;
 import dev.rowhaul.table.SourceColumn;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,6 +27,12 @@ public record Declaration(
 
     private static final Pattern SHAPE = Pattern.compile("(\\w*)(?:\\((\\d{1,9})(?:,(\\d+))?\\))?( unsigned)?");
 
+    private static final Pattern LABEL = Pattern.compile("(x?)'((?:[^'\\\\]|''|\\\\.)*+)'");
+    private static final Pattern ESCAPE = Pattern.compile("''|\\\\.");
+
+    /** A member of an ENUM or SET, as the catalogue shows it. */
+    public record Label(String text, boolean inHex) {}
+
     public static Declaration of(String text, @Nullable String collation) {
         Matcher parts = SHAPE.matcher(text);
         parts.lookingAt();
@@ -43,7 +50,21 @@ public record Declaration(
     }
 
     public SourceColumn column(String name, boolean nullable, @Nullable String comment, @Nullable String expression) {
-        return new SourceColumn(name, typeName, text, collation, type(), nullable, isComparable(), comment, expression);
+        List<String> labels =
+                typeName.equals("enum") ? labels().stream().map(Label::text).toList() : List.of();
+        return new SourceColumn(
+                name, typeName, text, collation, type(), nullable, isComparable(), comment, expression, labels);
+    }
+
+    public List<Label> labels() {
+        return LABEL.matcher(text)
+                .results()
+                .map(label -> new Label(
+                        ESCAPE.matcher(label.group(2))
+                                .replaceAll(escape -> Matcher.quoteReplacement(
+                                        unescaped(escape.group().charAt(1)))),
+                        !label.group(1).isEmpty()))
+                .toList();
     }
 
     public Family family() {
@@ -113,6 +134,15 @@ public record Declaration(
             case STRING ->
                 !typeName.endsWith("text") && !typeName.endsWith("blob") && CharacterSets.isReversible(characterSet());
             case LABELS, JSON, GEOMETRY, VECTOR, UNKNOWN -> false;
+        };
+    }
+
+    private static String unescaped(char letter) {
+        return switch (letter) {
+            case 'n' -> "\n";
+            case 'r' -> "\r";
+            case '0' -> "\0";
+            default -> String.valueOf(letter);
         };
     }
 

@@ -13,28 +13,21 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The labels of an ENUM or SET, which the log gives only by number. The catalogue shows an emoji or a raw byte as a
  * question mark, so such labels are learned from the rows that have them.
  */
 final class Labels {
-    private static final Pattern LABEL = Pattern.compile("(x?)'((?:[^'\\\\]|''|\\\\.)*+)'");
-    private static final Pattern ESCAPE = Pattern.compile("''|\\\\.");
-
     private Labels() {}
 
     /** In hex: of UTF-8, or of the bytes in a binary column. */
     static List<String> of(Session session, TableName table, String column, Declaration declared) {
         boolean binary = declared.collation() == null;
         List<String> labels = new ArrayList<>();
-        for (Matcher label = LABEL.matcher(declared.text()); label.find(); ) {
-            String text = ESCAPE.matcher(label.group(2))
-                    .replaceAll(escape ->
-                            Matcher.quoteReplacement(unescaped(escape.group().charAt(1))));
-            boolean doubtful = !label.group(1).isEmpty()
+        for (Declaration.Label label : declared.labels()) {
+            String text = label.text();
+            boolean doubtful = label.inHex()
                     || text.contains("?")
                     || (binary && !US_ASCII.newEncoder().canEncode(text));
             labels.add(doubtful ? Stored.UNKNOWN_LABEL : HexFormat.of().formatHex(text.getBytes(UTF_8)));
@@ -61,14 +54,5 @@ final class Labels {
             labels.set(Long.numberOfTrailingZeros(bits), HexFormat.of().formatHex(member.getBytes(ISO_8859_1)));
             bits &= bits - 1;
         }
-    }
-
-    private static String unescaped(char letter) {
-        return switch (letter) {
-            case 'n' -> "\n";
-            case 'r' -> "\r";
-            case '0' -> "\0";
-            default -> String.valueOf(letter);
-        };
     }
 }
