@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
         name = "import",
         description = "Print another tool's configuration as rowhaul.yaml.",
         synopsisSubcommandLabel = "TOOL",
-        subcommands = {ImportDbextractorsCommand.class})
+        subcommands = {ImportDbextractorsCommand.class, ImportChameleonCommand.class})
 final class ImportCommand extends Subcommand {
     @Override
     Report run(Console console, Cancellation cancellation) {

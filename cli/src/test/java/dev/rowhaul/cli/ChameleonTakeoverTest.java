@@ -1,0 +1,176 @@
+package dev.rowhaul.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rowhaul.cli.Program.Outcome;
+import dev.rowhaul.testing.Server;
+import dev.rowhaul.testing.TestDatabase;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The target starts as pg_chameleon 2.0.21 leaves it after loading this source. */
+class ChameleonTakeoverTest {
+    private static final String LONG = "n".repeat(64);
+    private static final String DEFINITIONS = """
+            SELECT concat_ws(' ', c.oid, relname, attname, format_type(atttypid, atttypmod), attnotnull)
+            FROM pg_class c JOIN pg_attribute ON attrelid = c.oid
+            WHERE relnamespace = '"Shop"'::regnamespace AND attnum > 0 ORDER BY 1""";
+
+    @AutoClose
+    final TestDatabase source = Server.MARIADB.newDatabase();
+
+    @AutoClose
+    final TestDatabase target = Server.POSTGRES.newDatabase();
+
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void replicateAndImport() throws IOException {
+        source.execute("""
+                CREATE TABLE `Order Items` (Id int AUTO_INCREMENT PRIMARY KEY, Code varchar(4) NOT NULL UNIQUE,
+                  paid tinyint(1), state enum('new', 'it''s') NOT NULL, photo blob, note text, weight float,
+                  bits bit(9), at time, gone int NOT NULL DEFAULT 0, must int NOT NULL DEFAULT 0);
+                INSERT INTO `Order Items` VALUES (1, 'a', 1, 'new', x'00FF', 'NULL', 1.1, b'100000001', '12:00:01', 0, 0),
+                  (2, 'b', 7, 'it''s', NULL, '😀', 7.654321, NULL, NULL, 0, 0);
+                CREATE TABLE tokens (k binary(2) PRIMARY KEY, item int UNIQUE, FOREIGN KEY (item) REFERENCES `Order Items` (Id));
+                INSERT INTO tokens VALUES (x'00AB', 1);
+                CREATE TABLE archive (id int PRIMARY KEY, n int);
+                INSERT INTO archive VALUES (2, 2);
+                CREATE TABLE LONG (id int PRIMARY KEY, LONG blob);
+                INSERT INTO LONG VALUES (1, x'01')""".replace("LONG", LONG));
+        target.execute("""
+                CREATE SCHEMA "Shop";
+                CREATE TYPE "Shop"."enum_Order Items_state" AS ENUM ('new', 'it''s');
+                CREATE TABLE "Shop"."Order Items" ("Id" bigserial PRIMARY KEY, "Code" varchar(4) NOT NULL, paid boolean,
+                  state "Shop"."enum_Order Items_state" NOT NULL, photo bytea, note text, weight double precision,
+                  bits integer, at time, gone integer NOT NULL, must integer NOT NULL);
+                CREATE UNIQUE INDEX "Code" ON "Shop"."Order Items" ("Code");
+                INSERT INTO "Shop"."Order Items" VALUES (1, 'a', true, 'new', '00FF', NULL, 1.1, 257, '12:00:01', 0, 0);
+                CREATE TABLE "Shop".tokens (k bytea PRIMARY KEY, item integer);
+                CREATE UNIQUE INDEX item ON "Shop".tokens (item);
+                INSERT INTO "Shop".tokens VALUES ('00AB', 1);
+                CREATE TABLE "Shop".archive (id integer PRIMARY KEY, n integer);
+                INSERT INTO "Shop".archive VALUES (1, 1), (2, 2);
+                CREATE TABLE "Shop".LONG (id integer PRIMARY KEY, LONG bytea);
+                INSERT INTO "Shop".LONG VALUES (1, '01');
+                CREATE VIEW "Shop".codes AS SELECT "Id", "Code", state FROM "Shop"."Order Items"
+                """.replace("LONG", LONG));
+        URI from = URI.create(source.followerUrl());
+        URI to = URI.create(target.url());
+        Path file = Files.writeString(
+                folder.resolve("default.yml"), """
+                pg_conn: {%s, database: %s}
+                type_override:
+                  tinyint(1): {override_to: boolean, override_tables: ["*"]}
+                sources:
+                  mysql:
+                    type: mysql
+                    db_conn: {%s}
+                    schema_mappings: {%4$s: Shop}
+                    skip_events: {delete: [%4$s.archive]}
+                """.formatted(login(to), target.name(), login(from), source.name()));
+        Files.writeString(
+                folder.resolve("rowhaul.yaml"),
+                Program.inThisJvm("import", "chameleon", file.toString())
+                        .exited(0)
+                        .out()
+                        .replace("${TARGET_PASSWORD}", password(to))
+                        .replace("${MYSQL_PASSWORD}", password(from)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sync", "follow --once"})
+    void correctsValuesAndKeepsDefinitions(String command) {
+        List<String> before = target.rows(DEFINITIONS);
+
+        run(command).exited(0);
+
+        assertThat(target.rows(DEFINITIONS)).isEqualTo(before);
+        assertThat(target.rows("SELECT i::text FROM \"Shop\".\"Order Items\" i ORDER BY 1"))
+                .containsExactly(
+                        "(1,a,t,new,\"\\\\x00ff\",NULL,1.1,257,12:00:01,0,0)", "(2,b,t,it's,,😀,7.654321,,,0,0)");
+        assertThat(target.rows("SELECT encode(k, 'hex'), item FROM \"Shop\".tokens"))
+                .containsExactly("00ab|1");
+        assertThat(target.value("SELECT encode(" + LONG + ", 'hex') FROM \"Shop\"." + LONG))
+                .isEqualTo("01");
+        assertThat(target.rows("SELECT id FROM \"Shop\".archive ORDER BY 1")).containsExactly("1", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sync", "follow --once"})
+    void followsLaterChangesToTheSourcesDefinition(String command) {
+        run(command).exited(0);
+        source.execute("""
+                ALTER TABLE `Order Items` MODIFY Code varchar(9) NOT NULL, MODIFY state enum('new', 'it''s', 'a\\\\b') NOT NULL,
+                  DROP gone, MODIFY must int, ADD Extra int DEFAULT 3;
+                INSERT INTO `Order Items` (Id, Code, state, must) VALUES (3, 'ninechars', 'a\\\\b', NULL)""");
+
+        run(command).exited(0);
+
+        assertThat(target.rows("TABLE \"Shop\".codes ORDER BY 1"))
+                .containsExactly("1|a|new", "2|b|it's", "3|ninechars|a\\b");
+        assertThat(target.rows("SELECT must, \"Extra\", pg_typeof(bits), to_jsonb(i) -> 'gone'"
+                        + " FROM \"Shop\".\"Order Items\" i WHERE \"Id\" = 3"))
+                .containsExactly("NULL|3|integer|NULL");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sync", "follow --once"})
+    void rowsMaySwapTheirUniqueValues(String command) {
+        run(command).exited(0);
+        source.execute("""
+                UPDATE `Order Items` SET Code = 'tmp' WHERE Id = 1;
+                UPDATE `Order Items` SET Code = 'a' WHERE Id = 2;
+                UPDATE `Order Items` SET Code = 'b' WHERE Id = 1""");
+
+        run(command).exited(0);
+
+        assertThat(target.rows("SELECT \"Code\" FROM \"Shop\".codes ORDER BY \"Id\""))
+                .containsExactly("b", "a");
+    }
+
+    @Test
+    void neitherAReloadNorARepairEmptiesAnArchive() {
+        run("sync --full --table archive").exited(0);
+        target.execute("UPDATE \"Shop\".archive SET n = 0 WHERE id = 2");
+
+        run("verify --repair --table archive").exited(1);
+
+        assertThat(target.rows("TABLE \"Shop\".archive ORDER BY 1")).containsExactly("1|1", "2|2");
+    }
+
+    @Test
+    void detachSetsSequencesAndAddsForeignKeys() {
+        run("detach --table Order* --table tokens").exited(0);
+
+        assertThat(target.value(
+                        "INSERT INTO \"Shop\".\"Order Items\" (\"Code\", state) VALUES ('c', 'new') RETURNING \"Id\""))
+                .isEqualTo("3");
+        assertThat(target.rows("SELECT conrelid::regclass, convalidated::text FROM pg_constraint WHERE contype = 'f'"
+                        + " AND connamespace = '\"Shop\"'::regnamespace"))
+                .containsExactly("\"Shop\".tokens|true");
+    }
+
+    private Outcome run(String command) {
+        return Program.inThisJvm((command + " --config " + folder.resolve("rowhaul.yaml")).split(" "));
+    }
+
+    private static String login(URI url) {
+        return "host: %s, port: %s, user: %s, password: unprinted"
+                .formatted(url.getHost(), url.getPort(), url.getUserInfo().split(":", 2)[0]);
+    }
+
+    private static String password(URI url) {
+        return "\"" + url.getUserInfo().split(":", 2)[1] + "\"";
+    }
+}
