@@ -98,7 +98,11 @@ public final class Value {
     }
 
     public long number(long least, long most) {
-        String text = word();
+        return number(word(), least, most);
+    }
+
+    /** @param text this value, tidied */
+    public long number(String text, long least, long most) {
         if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least || Long.parseLong(text) > most) {
             throw invalid("must be a whole number from " + least + " to " + most + ", in digits alone.");
         }

@@ -43,8 +43,9 @@ record Key(Optional<Value> value) {
         return isSet() ? TRUE.contains(word("")) : otherwise;
     }
 
+    /** One that has been through pandas may end in {@code .0}. */
     Optional<Long> number(long least, long most) {
-        return value.map(one -> one.number(least, most));
+        return value.map(one -> one.number(word("").replaceFirst("\\.0$", ""), least, most));
     }
 
     List<String> texts() {

@@ -110,7 +110,7 @@ class TranslationTest {
                 {DIALECT: firebird, TABLE_NAME: LOANS, OUTPUT_SCHEMA: raw, OUTPUT_TABLE: loans, EMPTY_ROWS_OK: a,
                  BATCH_SIZE: 5, DEBUG: true, TARGET_DB: {}, FINGERPRINT: {mode: datsave}, PRIVATE_HOST: 10.0.0.5,
                  CONNECTION_PARAMS: {user: ro, password: 007, port: '3051', database: 'D:\\\\data\\\\shop.fdb'},
-                 SSH_PARAMS: {%s, ssh_port: 2222}}
+                 SSH_PARAMS: {%s, ssh_port: 2222.0}}
                 """.formatted(TUNNEL));
 
         assertThat(imported.warnings()).isEmpty();
