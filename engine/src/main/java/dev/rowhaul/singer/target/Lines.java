@@ -57,12 +57,7 @@ final class Lines {
     }
 
     private int lineEnd(int start) {
-        for (int at = start; at < filled; at++) {
-            if (bytes[at] == '\n') {
-                return at;
-            }
-        }
-        return filled;
+        return Bytes.find(bytes, start, filled, '\n', '\n');
     }
 
     private void fill() throws IOException {

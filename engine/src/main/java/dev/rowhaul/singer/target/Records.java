@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowBuffer;
+import dev.rowhaul.table.Substitution;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.Changes;
 import java.io.IOException;
@@ -94,14 +95,28 @@ final class Records {
     private void writeFields(RowBuffer out) throws IOException {
         for (Layout.Field field : fields) {
             try {
-                if (field.inKey() && field.value().isNull()) {
-                    throw new Violation("is missing or null, and is in the key. Mend the tap or its `key_properties`.");
+                if (field.inKey()) {
+                    writeKey(out, field);
+                } else {
+                    encoder.write(out, field.form(), field.value());
                 }
-                encoder.write(out, field.form(), field.value());
             } catch (Violation e) {
                 out.dropLastRow();
                 throw e.in(field.name());
             }
+        }
+    }
+
+    /** Two times that are cut to the same microsecond would pass for one key sent twice, and a row would be lost. */
+    private void writeKey(RowBuffer out, Layout.Field field) throws IOException {
+        if (field.value().isNull()) {
+            throw new Violation("is missing or null, and is in the key. Mend the tap or its `key_properties`.");
+        }
+        int before = out.substitutions().size();
+        encoder.write(out, field.form(), field.value());
+        if (out.substitutions().size() > before
+                && out.substitutions().get(before).kind() != Substitution.Kind.CHARACTER) {
+            throw field.value().unfit("which a key cannot hold exactly");
         }
     }
 

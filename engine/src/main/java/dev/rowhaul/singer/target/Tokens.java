@@ -16,6 +16,8 @@ final class Tokens implements AutoCloseable {
 
     private static final JsonFactory JSON = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            // Documents that use ids as keys can overflow it in good faith.
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(DEEPEST)
@@ -80,12 +82,10 @@ final class Tokens implements AutoCloseable {
     /** The parser has yet to check the string, and does so on moving on. Until then anything may be in it. */
     private void takeString(Value into) {
         boolean escaped = false;
-        int at = into.from + 1;
-        for (; at < limit && line[at] != '"'; at++) {
-            if (line[at] == '\\') {
-                escaped = true;
-                at++;
-            }
+        int at = Bytes.find(line, into.from + 1, limit, '"', '\\');
+        while (at < limit && line[at] == '\\') {
+            escaped = true;
+            at = Bytes.find(line, at + 2, limit, '"', '\\');
         }
         into.to = at + 1;
         into.start = into.from + 1;

@@ -98,6 +98,21 @@ class TargetBadInputTest extends OnOneDatabase {
     }
 
     @Test
+    void keysThatDifferByLessThanAMicrosecondAreNotTakenForOne() {
+        String[] messages = {
+            schema("`id`: {`type`: `string`, `format`: `date-time`}"),
+            record("`id`: `2024-01-01T00:00:00.1234560Z`"),
+            record("`id`: `2024-01-01T00:00:00.1234561Z`")
+        };
+
+        assertThat(failure(messages)).hasMessageContainingAll("line 3", "the field id", "`types`");
+
+        database.execute("DROP TABLE s.t");
+        config.put("types", Map.of("id", "text"));
+        assertThat(load(messages).get(0).inserted()).isEqualTo(2);
+    }
+
+    @Test
     void blankLinesCrlfAndAByteOrderMarkAreOrdinary() {
         byte[] lines = bytes("\uFEFF" + SCHEMA + "\r", " \t\r", "", "  " + row(1, "a") + " \r", SCHEMA, state(1));
 
