@@ -111,10 +111,15 @@ final class Streams implements AutoCloseable {
         stream.records.write(rows, stream.lastVersion);
         stream.hasUncommitted = true;
         bufferedBytes += rows.size() - before;
+        boolean huge = rows.isOversized();
         if (++uncommittedRows >= options.batchRows) {
             commit(Streams::isReady);
         } else if (rows.isFull() || bufferedBytes >= run.budget().memory() / BATCHES_PER_BUDGET) {
             handOver();
+        }
+        if (huge) {
+            // Otherwise two such rows would be in memory at once.
+            writer.await();
         }
     }
 
