@@ -1,4 +1,5 @@
 package dev.rowhaul.api.yaml;
+import dev.rowhaul.run.Spelling;
 
 import dev.rowhaul.run.Failure;
 import java.time.DateTimeException;

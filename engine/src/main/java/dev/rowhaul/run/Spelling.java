@@ -1,4 +1,4 @@
-package dev.rowhaul.api.yaml;
+package dev.rowhaul.run;
 
 import java.util.Collection;
 import java.util.Comparator;
@@ -6,11 +6,11 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Finds what a mistyped word was meant to be. */
-final class Spelling {
+public final class Spelling {
     private Spelling() {}
 
     /** A word that starts with the typed one, or the reverse, wins; after that, the one that is fewest edits away. */
-    static String nearest(String typed, Collection<String> words) {
+    public static String nearest(String typed, Collection<String> words) {
         String lower = typed.toLowerCase(Locale.ROOT);
         return words.stream()
                 .min(Comparator.comparing(
