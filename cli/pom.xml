@@ -73,6 +73,11 @@
           <include>**/version.txt</include>
         </includes>
       </resource>
+      <resource>
+        <!-- The demo builds the example project. -->
+        <directory>../examples/shop</directory>
+        <targetPath>dev/rowhaul/cli/demo/shop</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>

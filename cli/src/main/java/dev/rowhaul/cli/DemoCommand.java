@@ -6,12 +6,14 @@ import dev.rowhaul.api.Selection;
 import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.cli.output.Console;
+import dev.rowhaul.cli.output.Models;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
 import dev.rowhaul.connect.Connector;
 import dev.rowhaul.connect.EmbeddedPostgres;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.model.plan.BuildOptions;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.sync.SyncOption;
@@ -26,7 +28,9 @@ import java.util.function.BooleanSupplier;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "demo", description = "Load, change, sync, follow and verify a sample on an embedded PostgreSQL.")
+@Command(
+        name = "demo",
+        description = "Load, change, sync, follow, model and verify a sample on an embedded PostgreSQL.")
 final class DemoCommand extends Subcommand {
     private static final String SOURCE_DATABASE = "demo_source";
     private static final Duration PATIENCE = Duration.ofMinutes(1);
@@ -42,7 +46,8 @@ final class DemoCommand extends Subcommand {
     @Override
     Report run(Console console, Cancellation cancellation) {
         console.narrate(List.of("Starting PostgreSQL in " + folder + ", to be both source and target."));
-        try (EmbeddedPostgres postgres = EmbeddedPostgres.start(Path.of(folder))) {
+        try (EmbeddedPostgres postgres = EmbeddedPostgres.start(Path.of(folder));
+                DemoModels models = new DemoModels()) {
             Endpoint server = postgres.endpoint();
             String url = "postgresql://" + server.user() + "@" + server.host() + ":" + server.port() + "/"
                     + SOURCE_DATABASE + "?sslmode=disable";
@@ -52,15 +57,16 @@ final class DemoCommand extends Subcommand {
             Endpoint source = Endpoint.parse(url, server.password());
             Config config = new Config(
                     TargetConfig.of("embedded:" + folder),
-                    List.of(SourceConfig.of(url).withName("shop").withPassword(server.password())));
+                    List.of(SourceConfig.of(url).withName("shop").withPassword(server.password())),
+                    models.config());
             try (Rowhaul rowhaul = Rowhaul.open(config)) {
                 cancellation.watch(rowhaul);
-                Report last = tour(rowhaul, source, server, console);
+                Report last = tour(rowhaul, models, source, server, console);
                 return last.exitCode() != 0
                         ? last
                         : last.put("connect", postgres.connectHint())
                                 .say("")
-                                .say("The copy is in the schema demo, with the view demo.revenue. To look at it:")
+                                .say("The copy is in the schema demo, and its models in demo_marts. To look at them:")
                                 .say("  " + postgres.connectHint())
                                 .say("Next, try a database of your own:")
                                 .say("  rowhaul sync mysql://user:password@127.0.0.1/shop embedded:" + folder);
@@ -69,7 +75,7 @@ final class DemoCommand extends Subcommand {
     }
 
     /** Returns the report of the last step, or of the one that failed. */
-    private static Report tour(Rowhaul rowhaul, Endpoint source, Endpoint target, Console console) {
+    private static Report tour(Rowhaul rowhaul, DemoModels models, Endpoint source, Endpoint target, Console console) {
         console.narrate(List.of("", "1. Fill a sample shop, and load it."));
         runScript(source, "fill-source");
         Report load = Results.ofSync(rowhaul.sync(Selection.ALL, SyncOption.FULL));
@@ -78,9 +84,14 @@ final class DemoCommand extends Subcommand {
         }
         console.narrate(load.summary());
 
-        console.narrate(List.of("", "2. Build a view on the copy. Syncs and reloads will keep it."));
+        console.narrate(List.of("", "2. Build a view and four models on the copy. Syncs and reloads will keep them."));
         runScript(target, "add-view");
         console.narrate(runScript(target, "read-view"));
+        Report build = Models.ofBuild(rowhaul.build(BuildOptions.ALL));
+        if (build.exitCode() != 0) {
+            return build;
+        }
+        console.narrate(build.summary());
 
         console.narrate(List.of("", "3. Add 3 orders, change 5 and delete 2 at the source. Only those move."));
         runScript(source, "change-source");
@@ -98,7 +109,17 @@ final class DemoCommand extends Subcommand {
         }
         console.narrate(runScript(target, "read-view"));
 
-        console.narrate(List.of("", "5. Verify the copy against the source, row by row."));
+        console.narrate(
+                List.of("", "5. Rename order_history.sql to order_versions.sql, and build. Its history comes along."));
+        models.rename("order_history.sql", "order_versions.sql");
+        Report renamed = Models.ofBuild(rowhaul.build(BuildOptions.ALL));
+        if (renamed.exitCode() != 0) {
+            return renamed;
+        }
+        console.narrate(renamed.summary());
+        console.narrate(runScript(target, "read-history"));
+
+        console.narrate(List.of("", "6. Verify the copy against the source, row by row."));
         return Results.ofVerify(rowhaul.verify(Selection.ALL));
     }
 
@@ -108,7 +129,7 @@ final class DemoCommand extends Subcommand {
                 CompletableFuture.supplyAsync(() -> rowhaul.follow(Selection.ALL, false));
         try {
             await(() -> follower.isDone()
-                    || rowhaul.status(Selection.ALL).stream()
+                    || rowhaul.status(new Selection(List.of("shop"), List.of())).stream()
                             .allMatch(table -> table.status().equals("streaming")));
             runScript(source, "add-order");
             long start = System.nanoTime();

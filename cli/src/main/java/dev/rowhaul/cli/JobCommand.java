@@ -1,35 +1,28 @@
 package dev.rowhaul.cli;
 
 import dev.rowhaul.api.Config;
-import dev.rowhaul.api.ConfigFile;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.cli.output.Console;
-import dev.rowhaul.cli.output.Progress;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.run.TableResult;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableSettings;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A command that works on sources and a target, given as two URLs or in a file. */
-abstract class JobCommand extends Subcommand {
-    static final String DEFAULT_FILE = "rowhaul.yaml";
-
+abstract class JobCommand extends ConfiguredCommand {
     @Parameters(
             index = "0",
             arity = "0..1",
@@ -45,22 +38,6 @@ abstract class JobCommand extends Subcommand {
             description = "A postgresql:// URL, or embedded:DIR.")
     @Nullable
     String targetUrl;
-
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            converter = Converters.Name.class,
-            description = "The file to read when there are no URLs, or - for stdin. Default: " + DEFAULT_FILE + ".")
-    @Nullable
-    String file;
-
-    @Option(
-            names = "--target",
-            paramLabel = "NAME",
-            converter = Converters.Name.class,
-            description = "Which of the file's `targets` to use.")
-    @Nullable
-    String target;
 
     @Option(
             names = "--source",
@@ -94,12 +71,6 @@ abstract class JobCommand extends Subcommand {
     Setting.@Nullable Strategy strategy;
 
     @Option(
-            names = "--jobs",
-            paramLabel = "N",
-            description = "Tables or ranges at once. Default: one per core, from 2 to 16.")
-    int jobs = Budget.defaults().jobs();
-
-    @Option(
             names = "--memory",
             paramLabel = "SIZE",
             converter = Converters.Size.class,
@@ -108,51 +79,26 @@ abstract class JobCommand extends Subcommand {
 
     abstract Report run(Rowhaul rowhaul, Selection selection);
 
-    /** Whether a signal is how it normally ends. */
-    boolean isEndless() {
-        return false;
-    }
-
-    Progress progress(Console console) {
-        return console.progress();
-    }
-
-    /** What there is to report when the whole job has stopped after these tables. */
-    Report unfinished(List<TableResult> finished) {
-        return new Report().put("tables", List.of());
-    }
-
-    Config read(Path path) {
-        return ConfigFile.read(path, target);
+    @Override
+    Report run(Rowhaul rowhaul, Console console) {
+        return run(rowhaul, new Selection(sources, tables));
     }
 
     @Override
-    Report run(Console console, Cancellation cancellation) {
-        Budget budget = new Budget(jobs, memory);
-        Config given = config();
-        Config config = new Config(
-                given.target(), given.sources().stream().map(this::withOptions).toList());
-        Progress progress = progress(console);
-        try (progress;
-                Rowhaul rowhaul = Rowhaul.open(config, budget, progress)) {
-            if (isEndless()) {
-                cancellation.watchEndless(rowhaul);
-            } else {
-                cancellation.watch(rowhaul);
-            }
-            return run(rowhaul, new Selection(sources, tables));
-        } catch (RuntimeException e) {
-            return unfinished(progress.finished()).fail(cancellation.explain(e));
-        }
+    Budget budget() {
+        return new Budget(jobs, memory);
     }
 
-    private Config config() {
+    @Override
+    Config config() {
+        Config given = given();
+        return new Config(
+                given.target(), given.sources().stream().map(this::withOptions).toList(), given.models());
+    }
+
+    private Config given() {
         if (sourceUrl == null) {
-            if (file == null && !Files.exists(Path.of(DEFAULT_FILE))) {
-                throw Failure.config("there is no " + DEFAULT_FILE + " here. Give a source URL and a target URL, name a"
-                        + " file with --config, or write one with `rowhaul init`.");
-            }
-            return read(Path.of(Objects.requireNonNullElse(file, DEFAULT_FILE)));
+            return fromFile("Give a source URL and a target URL, name");
         } else if (targetUrl == null) {
             throw Failure.config("give two URLs, the source's and then the target's, or name a file with --config.");
         } else if (file != null || target != null) {

@@ -1,26 +1,68 @@
 package dev.rowhaul.cli;
 
+import dev.rowhaul.api.Config;
+import dev.rowhaul.api.ConfigFile;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.cli.output.Grid;
 import dev.rowhaul.cli.output.Json;
+import dev.rowhaul.cli.output.Models;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
 import dev.rowhaul.cli.output.Text;
+import dev.rowhaul.model.plan.Plan;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.sync.Preview;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
-@Command(name = "plan", description = "Show what sync would do and why, without writing anything.")
+@Command(name = "plan", description = "Show what sync and build would do and why, without writing anything.")
 final class PlanCommand extends JobCommand {
     @Mixin
     SyncFlags flags = new SyncFlags();
 
+    @Mixin
+    ModelFlags modelFlags = new ModelFlags();
+
+    @Option(
+            names = "--as",
+            paramLabel = "NAME",
+            converter = Converters.Name.class,
+            description =
+                    "Plan the models with this target's schema and variables, through the connection of --target.")
+    @Nullable
+    String as;
+
+    @Override
+    Config read(Path path) {
+        return as == null ? super.read(path) : ConfigFile.readAs(path, target, as);
+    }
+
+    /** An option that narrows only the tables, or only the models, leaves the others out. */
     @Override
     Report run(Rowhaul rowhaul, Selection selection) {
-        List<Preview> previews = rowhaul.plan(selection, flags.options());
+        boolean someModels = modelFlags.narrows() || as != null;
+        boolean someTables = !selection.equals(Selection.ALL);
+        Plan models = someModels || (rowhaul.config().models() != null && !someTables)
+                ? rowhaul.plan(modelFlags.options(Map.of(), null, null))
+                : null;
+        Report report = models == null
+                        || someTables
+                        || (!someModels && !rowhaul.config().sources().isEmpty())
+                ? ofTables(rowhaul.plan(selection, flags.options()))
+                : new Report().put("tables", List.of());
+        if (models != null) {
+            Models.addPlan(models, report.summary().isEmpty() ? report : report.say(""));
+        }
+        return report;
+    }
+
+    private static Report ofTables(List<Preview> previews) {
         Report report = new Report()
                 .put("tables", previews.stream().map(PlanCommand::json).toList());
         if (previews.isEmpty()) {

@@ -22,6 +22,9 @@ class DemoTest {
                         "49,996 paid orders",
                         "It was in the copy after",
                         "49,997 paid orders",
+                        "demo_marts.order_history -> demo_marts.order_versions: migrate",
+                        "order 7 was refunded at the last build",
+                        "order 7 was paid before that",
                         "psql");
         assertThat(folder.resolve("rowhaul-demo/data/PG_VERSION")).exists();
         assertThat(folder.resolve("rowhaul-demo/data/pg_replslot")).isEmptyDirectory();
@@ -30,5 +33,16 @@ class DemoTest {
         JsonNode again = Program.in(folder).run("demo", "--json").exited(0).json();
 
         assertThat(again.findValuesAsText("result")).containsExactly("equal", "equal");
+
+        String example =
+                Path.of("../examples/shop/rowhaul.yaml").toAbsolutePath().toString();
+        JsonNode built = Program.in(folder)
+                .with("WAREHOUSE_URL", "embedded:" + folder.resolve("rowhaul-demo"))
+                .run("build", "--config", example, "--json")
+                .exited(0)
+                .json();
+
+        assertThat(built.get("tables").findValuesAsText("status")).containsExactly("ok", "ok", "ok", "ok");
+        assertThat(built.findValuesAsText("decision")).containsExactly("superseded_replace");
     }
 }

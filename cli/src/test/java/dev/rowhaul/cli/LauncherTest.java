@@ -24,7 +24,7 @@ class LauncherTest {
     static void startTwiceOnAFreshCheckout() throws IOException {
         checkout = Files.createDirectory(folder.resolve("a checkout"));
         shell(
-                        "cd \"$1\" && tar cf - bin scripts .mvn pom.xml */pom.xml */src/main | tar xf - -C \"$2\"",
+                        "cd \"$1\" && tar cf - bin scripts examples .mvn pom.xml */pom.xml */src/main | tar xf - -C \"$2\"",
                         Program.CHECKOUT.toString(),
                         checkout.toString())
                 .exited(0);

@@ -5,6 +5,7 @@ import dev.rowhaul.api.yaml.Fields;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.model.project.ModelConfig;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.table.Setting;
@@ -26,8 +27,8 @@ public final class ConfigFile {
     private static final long MOST_ROWS_PER_SECOND = 1_000_000_000;
 
     private static final long HIGHEST_SERVER_ID = 0xFFFF_FFFFL;
-    private static final List<String> FILE_KEYS = List.of("target", "targets", "sources", "serve");
-    private static final List<String> TARGET_KEYS = List.of("url", "password", "ssh", "schema");
+    private static final List<String> FILE_KEYS = List.of("target", "targets", "sources", "models", "serve");
+    private static final List<String> TARGET_KEYS = List.of("url", "password", "ssh", "schema", "vars");
     private static final List<String> SOURCE_KEYS = List.of(
             "url",
             "password",
@@ -60,6 +61,13 @@ public final class ConfigFile {
         return read(Document.read(file, environment).fields(FILE_KEYS), file, targetName);
     }
 
+    /** With the connection of one target, and the models' schema and variables of another. */
+    public static Config readAs(Path file, @Nullable String targetName, String as) {
+        Fields top = Document.read(file, System.getenv()).fields(FILE_KEYS);
+        Config config = read(top, file, targetName == null && top.get("targets").isPresent() ? as : targetName);
+        return new Config(config.target(), config.sources(), models(top, file, as));
+    }
+
     /** As {@link #read}, and hands on the settings that only {@code serve} needs. */
     public static Config readToServe(Path file, @Nullable String targetName, Consumer<ServeConfig> settings) {
         Fields top = Document.read(file, System.getenv()).fields(FILE_KEYS);
@@ -70,13 +78,29 @@ public final class ConfigFile {
 
     private static Config read(Fields top, Path file, @Nullable String targetName) {
         TargetConfig target = target(chosenTarget(top, targetName), file);
+        ModelConfig models = models(top, file, targetName);
+        if (models != null && top.get("sources").isEmpty()) {
+            return new Config(target, List.of(), models);
+        }
         Value listed = top.require("sources");
         List<SourceConfig> sources = new ArrayList<>();
         listed.entries().forEach((name, source) -> sources.add(source(name, source, file)));
         if (sources.isEmpty()) {
             throw listed.invalid("is empty. Add a source: a name, and under it a `url`.");
         }
-        return new Config(target, sources);
+        return new Config(target, sources, models);
+    }
+
+    private static @Nullable ModelConfig models(Fields top, Path file, @Nullable String targetName) {
+        Value chosen = chosenTarget(top, targetName);
+        String name = top.get("targets")
+                .map(all -> targetName != null
+                        ? targetName
+                        : all.entries().keySet().iterator().next())
+                .orElse("");
+        return top.get("models")
+                .map(section -> ModelsReader.read(section, name, chosen.isMap() ? chosen.entries() : Map.of(), file))
+                .orElse(null);
     }
 
     /** The others' values are not read, so only the chosen target's variables need be set. */

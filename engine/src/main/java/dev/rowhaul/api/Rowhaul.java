@@ -5,6 +5,13 @@ import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.detach.Detach;
 import dev.rowhaul.detach.Detachment;
 import dev.rowhaul.follow.Follow;
+import dev.rowhaul.model.Build;
+import dev.rowhaul.model.Janitor;
+import dev.rowhaul.model.Outcome;
+import dev.rowhaul.model.build.Plans;
+import dev.rowhaul.model.plan.BuildOptions;
+import dev.rowhaul.model.plan.Plan;
+import dev.rowhaul.model.project.ModelConfig;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
@@ -17,6 +24,7 @@ import dev.rowhaul.sync.Preview;
 import dev.rowhaul.sync.Sync;
 import dev.rowhaul.sync.SyncOption;
 import dev.rowhaul.table.Glob;
+import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.Likeness;
 import dev.rowhaul.target.Submission;
 import dev.rowhaul.target.TablePair;
@@ -35,6 +43,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -150,6 +159,39 @@ public final class Rowhaul implements AutoCloseable {
         return run(selection, job -> new Sync(job.target, job.roster(), run, Set.copyOf(List.of(options))).preview());
     }
 
+    /** Builds SQL models, after moving the history of those that were renamed. */
+    public Outcome build(BuildOptions options) {
+        return run(Selection.ALL, job -> {
+            Build build = new Build(job.target, run, models(), options);
+            job.openTarget();
+            Set<TableName> read = options.has(BuildOptions.Flag.SYNC) ? build.sources() : Set.of();
+            return build.run(
+                    read.isEmpty()
+                            ? List.of()
+                            : new Sync(job.target, Roster.writing(read, job.feeds, job.target, run), run, Set.of())
+                                    .run());
+        });
+    }
+
+    /** What {@link #build} would do, and why. It writes nothing. */
+    public Plan plan(BuildOptions options) {
+        return run(Selection.ALL, job -> new Build(job.target, run, models(), options).plan());
+    }
+
+    /**
+     * Archives the relations of models that are gone, and drops expired archives.
+     *
+     * @param named relations that are to go now, even with history that was never migrated
+     * @param approval sees what would be done before anything is
+     */
+    public Janitor.Sweep janitor(List<String> named, Predicate<List<Janitor.Chore>> approval) {
+        return run(Selection.ALL, job -> new Janitor(job.target, run, models(), named).run(approval));
+    }
+
+    public Config config() {
+        return config;
+    }
+
     /** Compares real source rows with real target rows. */
     public List<Verification> verify(Selection selection) {
         return run(selection, job -> new Verify(job.target, run, false).run(job.open()));
@@ -183,7 +225,10 @@ public final class Rowhaul implements AutoCloseable {
                 selection,
                 job -> job.target.status().stream()
                         .filter(one ->
-                                job.feeds.stream().anyMatch(feed -> feed.name().equals(one.source())))
+                                job.feeds.stream().anyMatch(feed -> feed.name().equals(one.source()))
+                                        || (config.models() != null
+                                                && selection.sources().isEmpty()
+                                                && one.source().equals(Plans.SOURCE)))
                         .filter(one -> globs.isEmpty() || globs.stream().anyMatch(glob -> glob.matches(one.name())))
                         .toList());
     }
@@ -207,6 +252,14 @@ public final class Rowhaul implements AutoCloseable {
         if (embedded != null) {
             embedded.close();
         }
+    }
+
+    private ModelConfig models() {
+        ModelConfig models = config.models();
+        if (models == null) {
+            throw Failure.config("the configuration has no models. Add `models: {path: models, schema: marts}` to it.");
+        }
+        return models;
     }
 
     private <T> T run(Selection selection, Function<Job, T> work) {
@@ -242,15 +295,19 @@ public final class Rowhaul implements AutoCloseable {
 
         /** Opens the target while the sources are read, since for a small job connecting is most of the time. */
         Roster open() {
-            CompletableFuture<Void> opening = CompletableFuture.runAsync(() -> Retry.call(run, "target", () -> {
-                target.open();
-                return true;
-            }));
+            CompletableFuture<Void> opening = CompletableFuture.runAsync(this::openTarget);
             try {
                 return roster();
             } finally {
                 join(opening);
             }
+        }
+
+        void openTarget() {
+            Retry.call(run, "target", () -> {
+                target.open();
+                return true;
+            });
         }
 
         private static void join(CompletableFuture<Void> work) {

@@ -24,6 +24,18 @@ public final class Errors {
                 : "";
     }
 
+    /** What the server said of a statement, without the address and advice that its failure adds. */
+    public static String words(Failure failure) {
+        return failure.getCause() instanceof SQLException error ? words(error) : failure.getMessage();
+    }
+
+    /** Where in a statement PostgreSQL found the fault, in characters from 1; 0 if it does not say. */
+    public static int position(Failure failure) {
+        ServerErrorMessage server =
+                failure.getCause() instanceof PSQLException error ? error.getServerErrorMessage() : null;
+        return server == null ? 0 : server.getPosition();
+    }
+
     static boolean isConnectionLost(SQLException error) {
         Fault fault = Fault.of(error);
         return fault == Fault.LOST || fault == Fault.SILENT || fault == Fault.NOT_READY;

@@ -1,7 +1,5 @@
 package dev.rowhaul.follow;
 
-import dev.rowhaul.run.Event;
-import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.target.Target;
@@ -49,11 +47,7 @@ public final class Follow {
     }
 
     void record(TableResult result) {
-        try {
-            target.record(result);
-        } catch (Failure e) {
-            run.emit(new Event.Notice(result.source(), "this run is missing from the history: " + e.getMessage()));
-        }
+        target.recordIfAble(result, null, run);
     }
 
     Target target() {

@@ -49,6 +49,12 @@ public final class Tally {
         }
     }
 
+    /** Stops the clock until the next phase. */
+    public synchronized void pause() {
+        endPhase();
+        phase = null;
+    }
+
     public synchronized void read(long rows) {
         read += rows;
         run.emit(new Event.Progress(table, rows));

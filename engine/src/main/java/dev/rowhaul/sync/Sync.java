@@ -1,13 +1,14 @@
 package dev.rowhaul.sync;
 
-import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.source.Snapshot;
+import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.Handoff;
+import dev.rowhaul.target.Predecessor;
 import dev.rowhaul.target.Stage;
 import dev.rowhaul.target.Streams;
 import dev.rowhaul.target.TableStatus;
@@ -82,6 +83,7 @@ public final class Sync {
     private List<TableResult> run(Consumer<List<List<Task>>> syncGroups) {
         boolean atomic = options.contains(SyncOption.ATOMIC);
         roster.forgetDropped();
+        roster.migrateRenamed();
         List<Task> tasks = tasks();
         roster.unreachable()
                 .forEach((feed, failure) -> finish(new Tally(run, feed.name(), EVERY_TABLE), null, failure));
@@ -115,7 +117,23 @@ public final class Sync {
         roster.unreachable()
                 .forEach((feed, failure) -> previews.add(
                         new Preview(feed.name(), EVERY_TABLE, EVERY_TABLE, "none", "", 0, List.of(), failure)));
-        tasks().forEach(task -> previews.add(preview(task)));
+        Map<Task, Predecessor> renamed = roster.renamed();
+        for (Task task : tasks()) {
+            Predecessor old = renamed.get(task);
+            previews.add(
+                    old == null
+                            ? preview(task)
+                            : preview(
+                                    task,
+                                    task.plan()
+                                            .settings()
+                                            .get(Setting.STRATEGY, Setting.Strategy.AUTO)
+                                            .toString(),
+                                    "renamed",
+                                    List.of("takes over the rows and the checkpoint of "
+                                            + old.move().origin() + ", which is left as it is"),
+                                    null));
+        }
         roster.vanished()
                 .forEach((copy, feed) -> previews.add(new Preview(
                         feed.name(),
@@ -207,10 +225,6 @@ public final class Sync {
     private void finish(Tally tally, @Nullable TableName from, @Nullable Failure failure) {
         TableResult result = tally.finish(failure);
         results.add(result);
-        try {
-            target.record(result, from);
-        } catch (Failure e) {
-            run.emit(new Event.Notice(result.table(), "this run is missing from the history: " + e.getMessage()));
-        }
+        target.recordIfAble(result, from, run);
     }
 }

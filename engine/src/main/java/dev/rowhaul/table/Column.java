@@ -20,6 +20,13 @@ public record Column(
                 source.name(), source, Objects.requireNonNull(source.type()).readable(), null);
     }
 
+    /** A column whose values never leave the target. */
+    public static Column inTarget(String name, String type, @Nullable String comment) {
+        ColumnType opaque = ColumnType.of(Codec.OPAQUE, type);
+        return new Column(
+                name, new SourceColumn(name, type, type, null, opaque, true, false, comment, null), opaque, null);
+    }
+
     public Codec codec() {
         return type.codec();
     }

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param server an id of the server that outlives a change of address, if it has one
  */
 public record Origin(String address, @Nullable String server, String database) {
+    /** Stands for the target itself, as the source of a model. */
+    public static final Origin QUERY = new Origin("rowhaul", null, "models");
+
     public boolean isSameAs(Origin other) {
         return database.equals(other.database)
                 && (address.equals(other.address) || (server != null && server.equals(other.server)));

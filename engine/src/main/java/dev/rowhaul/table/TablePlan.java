@@ -54,6 +54,11 @@ public record TablePlan(
         return settings.get(Setting.LAYOUT, Setting.Layout.MIRROR) == Setting.Layout.TRACKED;
     }
 
+    /** Whether its rows come from a query in the target itself, as a model's do. */
+    public boolean isQuery() {
+        return origin.equals(Origin.QUERY);
+    }
+
     public Optional<String> hashColumn() {
         return hashColumn(settings);
     }

@@ -22,9 +22,8 @@ record Attachments(TableName relation, List<String> statements) {
 
     private static final String CAPTURE = """
             WITH r AS (
-              SELECT c.*, c.oid::regclass::text AS name, 'ALTER TABLE ' || c.oid::regclass || ' ' AS alter_it,
-                ?::text[] AS built_indexes
-              FROM pg_class c WHERE oid = ?::oid),
+              SELECT c.*, given.*, 'ALTER TABLE ' || name || ' ' AS alter_it
+              FROM pg_class c, (SELECT ?::text, ?::boolean, ?::text[]) given (name, copying, built_indexes) WHERE oid = ?::oid),
             a AS (
               SELECT pg_attribute.*, alter_it || 'ALTER ' || quote_ident(attname) || ' ' AS alter_column
               FROM pg_attribute JOIN r ON attrelid = r.oid
@@ -50,19 +49,20 @@ record Attachments(TableName relation, List<String> statements) {
                 SELECT FROM pg_index WHERE indrelid = r.oid AND indisprimary AND attnum = ANY (indkey))
               UNION ALL SELECT 3, alter_it || 'ADD CONSTRAINT ' || quote_ident(conname) || ' ' || pg_get_constraintdef(oid)
                 FROM pg_constraint WHERE conrelid = r.oid AND contype IN ('c', 'u', 'x', 'p') AND conname <> ALL (built_indexes)
+                  AND (contype = 'c' OR NOT copying)
               UNION ALL SELECT 3, pg_get_indexdef(indexrelid) FROM pg_index JOIN pg_class i ON i.oid = indexrelid
-                WHERE indrelid = r.oid AND indisvalid AND i.relname <> ALL (built_indexes) AND NOT EXISTS (
+                WHERE indrelid = r.oid AND NOT copying AND indisvalid AND i.relname <> ALL (built_indexes) AND NOT EXISTS (
                   SELECT FROM pg_constraint WHERE (conrelid, conindid) = (r.oid, indexrelid) AND contype <> 'f')
-              UNION ALL SELECT 3, pg_get_statisticsobjdef(oid) FROM pg_statistic_ext WHERE stxrelid = r.oid
+              UNION ALL SELECT 3, pg_get_statisticsobjdef(oid) FROM pg_statistic_ext WHERE stxrelid = r.oid AND NOT copying
               UNION ALL SELECT 4, format('ALTER STATISTICS %s.%I ', stxnamespace::regnamespace, stxname) || clause
                 FROM pg_statistic_ext, LATERAL (VALUES ('SET STATISTICS ' || stxstattarget), ('OWNER TO ' || stxowner::regrole)) v (clause)
-                WHERE stxrelid = r.oid
-              UNION ALL SELECT 3, pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = r.oid AND NOT tgisinternal
+                WHERE stxrelid = r.oid AND NOT copying
+              UNION ALL SELECT 3, pg_get_triggerdef(oid) FROM pg_trigger WHERE tgrelid = r.oid AND NOT tgisinternal AND NOT copying
               UNION ALL SELECT 4, alter_it || @TRIGGER_FIRING || ' TRIGGER ' || quote_ident(tgname)
-                FROM pg_trigger WHERE tgrelid = r.oid AND NOT tgisinternal
-              UNION ALL SELECT 3, pg_get_ruledef(oid) FROM pg_rewrite WHERE ev_class = r.oid AND ev_type <> '1'
+                FROM pg_trigger WHERE tgrelid = r.oid AND NOT tgisinternal AND NOT copying
+              UNION ALL SELECT 3, pg_get_ruledef(oid) FROM pg_rewrite WHERE ev_class = r.oid AND NOT copying AND ev_type <> '1'
               UNION ALL SELECT 4, alter_it || @RULE_FIRING || ' RULE ' || quote_ident(rulename)
-                FROM pg_rewrite WHERE ev_class = r.oid
+                FROM pg_rewrite WHERE ev_class = r.oid AND NOT copying
               UNION ALL SELECT 3, concat('CREATE POLICY ', quote_ident(polname), ' ON ', name,
                   CASE WHEN NOT polpermissive THEN ' AS RESTRICTIVE' END,
                   ' FOR ', CASE polcmd WHEN 'r' THEN 'SELECT' WHEN 'a' THEN 'INSERT' WHEN 'w' THEN 'UPDATE'
@@ -78,7 +78,7 @@ record Attachments(TableName relation, List<String> statements) {
               UNION ALL SELECT 4, alter_it || clause || quote_ident(i.relname)
                 FROM pg_index JOIN pg_class i ON i.oid = indexrelid, LATERAL (VALUES
                   ('REPLICA IDENTITY USING INDEX ', indisreplident), ('CLUSTER ON ', indisclustered)) v (clause, applies)
-                WHERE indrelid = r.oid AND applies
+                WHERE indrelid = r.oid AND applies AND NOT copying
               UNION ALL SELECT 5, 'COMMENT ON ' || CASE WHEN o.type LIKE '% column' THEN 'COLUMN'
                   WHEN o.type = 'table constraint' THEN 'CONSTRAINT' WHEN o.type = 'statistics object' THEN 'STATISTICS'
                   ELSE o.type END || ' ' || o.identity || ' IS ' || quote_literal(description)
@@ -90,6 +90,11 @@ record Attachments(TableName relation, List<String> statements) {
                           AND NOT EXISTS (SELECT FROM pg_constraint k WHERE (k.tableoid, k.oid) = (classid, objid) AND contype = 'f')
                      ) part (classoid, objoid, objsubid)
                   JOIN pg_description USING (classoid, objoid, objsubid), pg_identify_object(classoid, objoid, objsubid) o
+                WHERE NOT copying
+              UNION ALL SELECT 5, 'COMMENT ON TABLE ' || name || ' IS ' || quote_literal(obj_description(r.oid, 'pg_class'))
+                WHERE copying
+              UNION ALL SELECT 5, 'COMMENT ON COLUMN ' || name || '.' || quote_ident(attname) || ' IS '
+                  || quote_literal(col_description(r.oid, attnum)) FROM a WHERE copying
             ) found (step, statement)
             WHERE statement IS NOT NULL ORDER BY step
             """.replace("@PG_CLASS", "'pg_class'::regclass::oid")
@@ -106,12 +111,23 @@ record Attachments(TableName relation, List<String> statements) {
     static Attachments capture(
             Session session, long oid, TableName name, Collection<String> builtIndexes, List<String> droppedColumns) {
         List<String> statements = session.strings(
-                CAPTURE, builtIndexes.toArray(String[]::new), oid, droppedColumns.toArray(String[]::new));
+                CAPTURE,
+                Sql.name(name),
+                false,
+                builtIndexes.toArray(String[]::new),
+                oid,
+                droppedColumns.toArray(String[]::new));
         statements.addAll(0, session.strings("""
                 SELECT format('ALTER TABLE %1$s OWNER TO %2$s; REVOKE ALL ON %1$s FROM %2$s', oid::regclass, relowner::regrole)
                 FROM pg_class WHERE oid = ?::oid
                 """, oid));
         return new Attachments(name, statements);
+    }
+
+    /** For a copy beside the table: all but what has a name of its own in the schema, or acts on writes. */
+    static List<String> forCopy(Session session, long oid, TableName copy, List<String> lackingColumns) {
+        return session.strings(
+                CAPTURE, Sql.name(copy), true, new String[0], oid, lackingColumns.toArray(String[]::new));
     }
 
     /** Gives the relation that now has the name exactly these attachments. */

@@ -3,6 +3,7 @@ package dev.rowhaul.target;
 import dev.rowhaul.connect.Connector;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Run;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
@@ -31,6 +32,20 @@ public final class Claim implements AutoCloseable {
         Claimed table = new Claimed(connector, session, resolver, plan, tally, Claimed.Role.WRITER);
         tables.add(table);
         return table;
+    }
+
+    /**
+     * Takes a lock on something other than a table.
+     *
+     * @param doing what its holder is doing, for a second run's message
+     */
+    public void hold(String name, String doing, Run run) {
+        Locks.take(session, Locks.key("", name), doing, run);
+    }
+
+    /** The session that holds the locks. */
+    public Session session() {
+        return session;
     }
 
     /** Says that the run ends in a fault which may pass. */

@@ -226,7 +226,8 @@ public final class Claimed {
         }
         List<Map.Entry<String, String>> entries = new ArrayList<>(made.entries().entrySet());
         long stored = session.execute(
-                "WITH one AS (UPDATE _rowhaul.tables SET relation = c.oid, storage = " + Relation.STORAGE + """
+                "WITH one AS (UPDATE _rowhaul.tables SET superseded = false, relation = c.oid, storage = "
+                        + Relation.STORAGE + """
                 , adopted = ?, made = jsonb_object(?::text[], ?::text[])
                   FROM pg_class c WHERE c.oid = to_regclass(?) AND id = ?)
                 UPDATE _rowhaul.slices SET busy = false, staged_plan = NULL, standing = CASE WHEN ? THEN standing END,

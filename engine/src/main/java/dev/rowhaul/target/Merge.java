@@ -4,6 +4,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -63,8 +64,7 @@ final class Merge {
         this.match = new Match(stage, scope);
         this.notes = new Notes(stage.table());
         this.tracking = new Tracking(target);
-        this.deletes =
-                !stage.isUnused() && target.exists() && (scope != Scope.NONE || stage.kind() == Stage.Kind.CHANGES);
+        this.deletes = !stage.isUnused() && target.exists() && (scope.deletes() || stage.kind() == Stage.Kind.CHANGES);
     }
 
     /** Removes the rows that are gone and that nothing refers to, which frees their unique values for other rows. */
@@ -268,7 +268,9 @@ final class Merge {
 
     /** Key columns too, since equal keys can differ in their bytes, as 1.0 and 1.00 do. */
     private List<Field> updatable() {
+        List<String> insertOnly = plan.settings().get(Setting.INSERT_ONLY, List.of());
         return match.written().stream()
+                .filter(field -> !insertOnly.contains(field.name()))
                 .filter(field -> target.relation()
                         .flatMap(relation -> relation.attribute(field.name()))
                         .filter(Relation.Attribute::alwaysIdentity)

@@ -7,6 +7,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
+import dev.rowhaul.table.Setting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -28,9 +29,9 @@ public final class Promote {
     private static final Duration READERS_WAIT = Duration.ofMillis(50);
 
     /** For changes that no merge can stand in for. */
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
+    static final Duration LONGEST_WAIT = Duration.ofSeconds(2);
 
     /** About what a merge gets through, and so how long it pays to wait for a swap instead. */
     private static final long MERGED_ROWS_PER_MILLISECOND = 300;
@@ -45,10 +46,17 @@ public final class Promote {
     private final List<Receipt> receipts = new ArrayList<>();
     private final Map<Delivery, Optional<String>> takeovers = new HashMap<>();
     private @Nullable Delivery current;
+    private @Nullable Displacement displacement;
 
     /** @param deliveries of tables that one session holds */
     public Promote(List<Delivery> deliveries) {
         this(deliveries, () -> {}, List.of(), () -> {});
+    }
+
+    /** @param displacement clears the name of a table whose plan has it {@linkplain Setting#DISPLACE count as new} */
+    public Promote(Delivery delivery, @Nullable Displacement displacement, Runnable last) {
+        this(List.of(delivery), () -> {}, List.of(), last);
+        this.displacement = displacement;
     }
 
     /**
@@ -105,10 +113,17 @@ public final class Promote {
             obstacle = trySwap();
         } catch (Failure e) {
             // A merge needs fewer rights, and names the row that a user's index or constraint refuses.
-            if (e.retryable() || session.isDiscarded()) {
+            if (e.retryable() || session.isDiscarded() || displacement != null) {
                 throw e;
             }
             obstacle = Optional.of(Rejection.words(e));
+        }
+        if (displacement != null && obstacle.isPresent()) {
+            throw Failure.passing(
+                    Failure.Kind.BLOCKED,
+                    "the new table cannot take its name now: " + obstacle.get()
+                            + ". Run again when the database is quiet.",
+                    null);
         }
         obstacle.ifPresent(why ->
                 deliveries.forEach(one -> one.table().tally().note("merged in place rather than swapped: " + why)));
@@ -116,24 +131,28 @@ public final class Promote {
     }
 
     private Optional<String> trySwap() {
-        boolean retyping = deliveries.stream()
-                .anyMatch(one -> !one.table().target().shape().retyped().isEmpty());
+        boolean needed = displacement != null
+                || deliveries.stream()
+                        .anyMatch(one -> !one.table().target().shape().retyped().isEmpty());
         long rows = deliveries.stream().mapToLong(one -> one.stage().rows()).sum();
-        Duration patience = retyping
+        Duration patience = needed
                 ? PATIENCE
                 : Duration.ofMillis(Math.min(PATIENCE.toMillis(), 250 + rows / MERGED_ROWS_PER_MILLISECOND));
         Swap swap = new Swap(session, deliveries);
         swap.prepare();
         // An older snapshot would see a new table that was filled in one step as empty, just as it would after a merge.
-        if (deliveries.stream()
-                .anyMatch(one -> one.table().target().exists() || one.stage().grewInSteps())) {
+        if (displaces()
+                || deliveries.stream()
+                        .anyMatch(one ->
+                                one.table().target().exists() || one.stage().grewInSteps())) {
             List<Integer> readers = OldSnapshots.await(session, patience, run);
             if (!readers.isEmpty()) {
                 return Optional.of("server process " + readers.get(0) + " holds an older snapshot");
             }
         }
-        boolean locked = Locks.briefly(session, patience, retyping ? LONGEST_WAIT : READERS_WAIT, run, () -> {
+        boolean locked = Locks.briefly(session, patience, needed ? LONGEST_WAIT : READERS_WAIT, run, () -> {
             receipts.clear();
+            displaced(Displacement::stepAside);
             swap.run()
                     .ifPresent(indexes -> indexes.forEach((delivery, own) -> {
                         long inserted = delivery.stage().rows()
@@ -141,6 +160,7 @@ public final class Promote {
                         receive(delivery, new Merge.Counts(inserted, 0, 0, 0), own);
                     }));
             if (!receipts.isEmpty()) {
+                displaced(Displacement::handOver);
                 last.run();
             }
         });
@@ -157,7 +177,7 @@ public final class Promote {
             }
         });
         try {
-            if (deliveries.stream().noneMatch(one -> new Reshape(one.table()).alters())) {
+            if (!displaces() && deliveries.stream().noneMatch(one -> new Reshape(one.table()).alters())) {
                 session.transact(this::mergeAll);
             } else if (!Locks.briefly(session, PATIENCE, LONGEST_WAIT, run, this::mergeAll)) {
                 throw locked();
@@ -187,13 +207,29 @@ public final class Promote {
 
     private void mergeAll() {
         receipts.clear();
+        boolean hidesRows = displaces();
+        displaced(Displacement::stepAside);
         mergeInTurns(first);
         if (!first.isEmpty()) {
             each(then, one -> one.table().reinspect());
         }
         between.run();
         mergeInTurns(then);
+        displaced(Displacement::handOver);
         last.run();
+        if (hidesRows) {
+            refuseOlderSnapshots();
+        }
+    }
+
+    private boolean displaces() {
+        return displacement != null && displacement.displacesAny();
+    }
+
+    private void displaced(Consumer<Displacement> step) {
+        if (displacement != null) {
+            step.accept(displacement);
+        }
     }
 
     private void mergeInTurns(List<Delivery> some) {
@@ -275,7 +311,7 @@ public final class Promote {
         for (int reader : OldSnapshots.await(session, Duration.ZERO, run)) {
             throw Failure.passing(
                     Failure.Kind.BLOCKED,
-                    "a change of type must rewrite the table in place, and server process " + reader
+                    "the table must be written anew, and server process " + reader
                             + " holds a snapshot that could then see it empty. Run again when the database is quiet.",
                     null);
         }
@@ -299,7 +335,7 @@ public final class Promote {
         deliveries.forEach(one -> one.table().tally().phase(name));
     }
 
-    private static Failure locked() {
+    static Failure locked() {
         return Failure.blocked("other sessions kept the table locked for too long. Look for long transactions in"
                 + " pg_stat_activity, and run again.");
     }

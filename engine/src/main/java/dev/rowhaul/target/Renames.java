@@ -4,20 +4,12 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Run;
-import dev.rowhaul.table.Names;
 import dev.rowhaul.table.TableName;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.util.Locale;
 import java.util.Optional;
 
 /** Renames a copy or one of its columns after its source was, so that its rows, history and views stay with it. */
 public final class Renames {
-    private static final String ARCHIVE = "_rowhaul_archive__";
-    private static final DateTimeFormatter STAMP =
-            DateTimeFormatter.ofPattern("uuuuMMdd'T'HHmmss'Z'", Locale.ROOT).withZone(ZoneOffset.UTC);
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(1);
 
@@ -50,22 +42,21 @@ public final class Renames {
 
     /** Puts a table whose source was dropped out of the way, with its rows, and returns its new name. */
     public Optional<TableName> archive(TableName table) {
-        TableName archive = new TableName(
-                table.schema(),
-                Names.fit(ARCHIVE + STAMP.format(Instant.now()).toLowerCase(Locale.ROOT) + "__" + table.name()));
+        TableName archive = Archive.freeName(session, table, "");
         return table(table, archive) ? Optional.of(archive) : Optional.empty();
     }
 
-    /** Does nothing unless the old name exists and the new one is free. */
-    public void column(TableName table, String from, String to) {
-        if (isOursAlone(table)
+    /** @return false unless the old name exists and the new one is free */
+    public boolean column(TableName table, String from, String to) {
+        return isOursAlone(table)
                 && Relation.find(session, table)
                         .filter(relation -> relation.attribute(from).isPresent()
                                 && relation.attribute(to).isEmpty())
-                        .isPresent()) {
-            alter(() -> {
-                session.execute("ALTER TABLE " + Sql.name(table) + " RENAME " + Sql.name(from) + " TO " + Sql.name(to));
-                session.execute("""
+                        .isPresent()
+                && alter(() -> {
+                    session.execute(
+                            "ALTER TABLE " + Sql.name(table) + " RENAME " + Sql.name(from) + " TO " + Sql.name(to));
+                    session.execute("""
                         UPDATE _rowhaul.tables SET made = (
                           SELECT jsonb_object_agg(CASE WHEN key ^@ 'index:' THEN replace(key, quoted, requoted)
                             WHEN substr(key, strpos(key, ':') + 1) = old THEN split_part(key, ':', 1) || ':' || new
@@ -73,17 +64,12 @@ public final class Renames {
                         FROM (SELECT ?::text, ?::text, ?::text, ?::text) given (old, new, quoted, requoted)
                         WHERE (schema_name, table_name) = (?, ?)
                         """, from, to, Sql.name(from), Sql.name(to), table.schema(), table.name());
-            });
-        }
+                });
     }
 
     private void move(TableName from, TableName to) {
         // What is known under the new name belongs to a table that no longer exists.
-        session.execute("""
-                WITH stale AS (SELECT id FROM _rowhaul.tables WHERE (schema_name, table_name) = (?, ?)),
-                gone AS (DELETE FROM _rowhaul.slices WHERE table_id IN (TABLE stale))
-                DELETE FROM _rowhaul.tables WHERE id IN (TABLE stale)
-                """, to.schema(), to.name());
+        Archive.forget(session, to);
         TableName moved = new TableName(to.schema(), from.name());
         if (!moved.equals(from)) {
             Schemas.create(session, to.schema());
@@ -99,7 +85,7 @@ public final class Renames {
         return !stored.adopted()
                 && stored.slices().size() == 1
                 && Relation.find(session, table)
-                        .filter(relation -> relation.oid() == stored.relation())
+                        .filter(relation -> Ownership.isKnown(relation, stored))
                         .isPresent();
     }
 

@@ -44,12 +44,15 @@ final class Schemas {
         ready.add(List.of(schema, roles));
     }
 
-    static void check(Session session, TablePlan plan) {
-        String schema = plan.target().schema();
+    static void checkName(String schema) {
         if (schema.equals(StateSchema.NAME) || schema.startsWith("pg_")) {
             throw Failure.config("the schema name " + schema
                     + " is reserved in the target. Choose another with `schema` or --schema.");
         }
+    }
+
+    static void check(Session session, TablePlan plan) {
+        checkName(plan.target().schema());
         for (String role : plan.settings().get(Setting.GRANT_SELECT_TO, List.of())) {
             if (!role.equals("public")
                     && !session.holds("SELECT EXISTS (SELECT FROM pg_roles WHERE rolname = ?)", role)) {

@@ -10,15 +10,18 @@ import org.jspecify.annotations.Nullable;
 /** The target rows that a stage speaks for in full, so that one which it lacks has been deleted in the source. */
 public final class Scope {
     /** Absence from the stage says nothing. */
-    public static final Scope NONE = new Scope(null, stage -> "false");
+    public static final Scope NONE = new Scope(null, false, stage -> "false");
 
-    public static final Scope ALL = new Scope(null, stage -> "true");
+    public static final Scope ALL = new Scope(null, true, stage -> "true");
 
     private final Function<Stage, String> condition;
 
     private final @Nullable Stage parents;
 
-    private Scope(@Nullable Stage parents, Function<Stage, String> condition) {
+    private final boolean deletes;
+
+    private Scope(@Nullable Stage parents, boolean deletes, Function<Stage, String> condition) {
+        this.deletes = deletes;
         this.parents = parents;
         this.condition = condition;
     }
@@ -33,9 +36,24 @@ public final class Scope {
         String keys = keys(parents, referring);
         return new Scope(
                 parents,
+                true,
                 stage -> "NOT EXISTS (SELECT FROM (SELECT " + keys + " FROM " + parents.sql() + " GROUP BY "
                         + keys + " HAVING count(*) = 1) p (" + Sql.list(referring, Field::quoted) + ") WHERE "
                         + Sql.all(referring, field -> field.of("p") + " = " + field.of("t")) + ")");
+    }
+
+    /** @param condition on the target row called {@code t} */
+    public static Scope where(String condition) {
+        return new Scope(null, true, stage -> "(" + condition + ")");
+    }
+
+    /** Deletes nothing, but a keyless row that is already among these is not added again. */
+    public static Scope alreadyAmong(String condition) {
+        return new Scope(null, false, stage -> "(" + condition + ")");
+    }
+
+    boolean deletes() {
+        return deletes;
     }
 
     void drop() {

@@ -9,6 +9,7 @@ import dev.rowhaul.table.Names;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.SourceTable;
+import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,6 +40,8 @@ public final class Stage {
     private final String name;
     private final String sql;
     private volatile boolean large;
+    private final String relation;
+    private final boolean unlogged;
     private final AtomicLong rows = new AtomicLong();
     private final AtomicInteger commits = new AtomicInteger();
     private volatile boolean substituted;
@@ -60,7 +63,20 @@ public final class Stage {
         this.fields = fields;
         this.large = shared;
         this.name = "_rowhaul_" + purpose + "_" + table.slice();
+        this.relation = name;
         this.sql = (shared || kind == Kind.REPLACEMENT || table.isLent() ? "_rowhaul." : "pg_temp.") + name;
+        this.unlogged = kind != Kind.REPLACEMENT && isShared();
+    }
+
+    private Stage(Claimed table, TableName place, boolean unlogged) {
+        this.table = table;
+        this.kind = Kind.REPLACEMENT;
+        this.fields = table.target().fields();
+        this.large = false;
+        this.name = "_rowhaul_stage_" + table.slice() + "_" + table.epoch();
+        this.relation = place.name();
+        this.sql = Sql.name(place);
+        this.unlogged = unlogged;
     }
 
     /**
@@ -72,6 +88,14 @@ public final class Stage {
         return Swap.isPossible(table)
                 ? new Stage(table, Kind.REPLACEMENT, table.target().fields(), shared)
                 : forRows(table, shared);
+    }
+
+    /** As {@link #forReload}, beside the destination and under a name that expires, so that none is ever used twice. */
+    static Stage forMigration(Claimed table, boolean unlogged) {
+        return Swap.isPossible(table)
+                ? new Stage(
+                        table, Archive.freeName(table.session(), table.plan().target(), "migration_stage__"), unlogged)
+                : forRows(table, false);
     }
 
     /**
@@ -191,6 +215,22 @@ public final class Stage {
         }
     }
 
+    /** Takes all its rows from a query in the target that has its columns. */
+    public synchronized void fill(String query) {
+        Session session = table.session();
+        String from = " FROM (" + query + "\n) q";
+        if (fields.stream().allMatch(field -> field.cast() == null)) {
+            // Unlike INSERT, this may use parallel workers. The casts only take domains off.
+            rows.set(session.execute(createTable() + " AS SELECT "
+                    + Sql.list(fields, field -> field.quoted() + "::" + field.type()) + from));
+            created = true;
+        } else {
+            create(session);
+            rows.set(session.execute("INSERT INTO " + sql + " SELECT " + Sql.list(fields, Field::converted) + from));
+        }
+        commits.incrementAndGet();
+    }
+
     /** Call once all rows are in: checks the key, and indexes and analyzes the stage as far as its use needs. */
     public void seal() {
         Session session = table.session();
@@ -235,11 +275,17 @@ public final class Stage {
         return fields;
     }
 
+    /** What its indexes and companions are named after. */
     String name() {
         return name;
     }
 
-    String sql() {
+    /** Its own name, without the schema. */
+    String relation() {
+        return relation;
+    }
+
+    public String sql() {
         return sql;
     }
 
@@ -282,10 +328,13 @@ public final class Stage {
         if (keepsFirst()) {
             columns.add(ARRIVAL + " bigint GENERATED ALWAYS AS IDENTITY");
         }
-        boolean scratch = kind != Kind.REPLACEMENT && isShared();
-        session.execute("CREATE " + (scratch ? "UNLOGGED " : "") + "TABLE " + sql + " (" + String.join(", ", columns)
-                + ")" + (large ? " WITH (autovacuum_enabled = false)" : ""));
+        session.execute(createTable() + " (" + String.join(", ", columns) + ")"
+                + (large ? " WITH (autovacuum_enabled = false)" : ""));
         created = true;
+    }
+
+    private String createTable() {
+        return "CREATE " + (unlogged ? "UNLOGGED " : "") + "TABLE " + sql;
     }
 
     private boolean has(Column column) {

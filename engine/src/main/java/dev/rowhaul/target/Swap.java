@@ -12,9 +12,6 @@ import java.util.Optional;
 
 /** Puts replacements in their tables' places, and moves everything that users built over to them. */
 final class Swap {
-    /** A user's index: its name, and its definition with a gap for a new name and table. */
-    private record UserIndex(String name, String before, String after) {}
-
     private record ForeignKey(String drop, String create) {}
 
     private final Session session;
@@ -123,7 +120,7 @@ final class Swap {
 
     private void exchange(Delivery delivery) {
         TableName name = delivery.name();
-        String stage = delivery.stage().name();
+        String stage = delivery.stage().relation();
         session.execute((delivery.table().target().exists()
                         ? "ALTER TABLE " + Sql.name(name) + " RENAME TO " + oldName(delivery) + "; "
                         : "")
@@ -148,21 +145,8 @@ final class Swap {
     private List<UserIndex> userIndexes(Delivery delivery) {
         TargetTable target = delivery.table().target();
         return target.relation()
-                .map(relation -> session.query(
-                        """
-                        SELECT i.relname, start, substr(pg_get_indexdef(indexrelid),
-                          length(start || format('%I ON %I.%I', i.relname, ?::text, ?::text)) + 1)
-                        FROM pg_index JOIN pg_class i ON i.oid = indexrelid,
-                          LATERAL (SELECT CASE WHEN indisunique THEN 'CREATE UNIQUE INDEX ' ELSE 'CREATE INDEX ' END) s (start)
-                        WHERE indrelid = ?::oid AND indisvalid AND i.relname <> ALL (?::text[]) AND NOT EXISTS (
-                          SELECT FROM pg_constraint WHERE (conrelid, conindid) = (indrelid, indexrelid) AND contype <> 'f')
-                        ORDER BY 1
-                        """,
-                        row -> new UserIndex(row.getString(1), row.getString(2), row.getString(3)),
-                        delivery.name().schema(),
-                        delivery.name().name(),
-                        relation.oid(),
-                        target.made().get(Made.Part.INDEX).values().toArray(String[]::new)))
+                .map(relation -> UserIndex.of(
+                        session, relation, target.made().get(Made.Part.INDEX).values(), false))
                 .orElse(List.of());
     }
 

@@ -5,6 +5,7 @@ import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.PostgresProbe;
 import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
 import dev.rowhaul.run.Run;
@@ -125,6 +126,13 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    /** @param copies of the plan's source table under other names, which nothing writes any more */
+    public Optional<Predecessor> predecessor(TablePlan plan, List<TableName> copies, Tally tally) {
+        try (Session session = connector.session()) {
+            return Predecessor.find(session, plan, copies, tally);
+        }
+    }
+
     /** Lets {@code work} stage and compare a table's rows, without a lock, and leaves no trace of it. */
     public <T> T rehearse(TablePlan plan, Tally tally, Function<Claimed, T> work) {
         try (Session session = connector.session()) {
@@ -170,6 +178,15 @@ public final class Target implements AutoCloseable {
     public void record(TableResult result, @Nullable TableName from) {
         try (Session session = connector.session()) {
             History.record(session, result, from);
+        }
+    }
+
+    /** As {@link #record}, for a job whose work is done whether or not the history says so. */
+    public void recordIfAble(TableResult result, @Nullable TableName from, Run run) {
+        try {
+            record(result, from);
+        } catch (Failure e) {
+            run.emit(new Event.Notice(result.table(), "this run is missing from the history: " + e.getMessage()));
         }
     }
 

@@ -27,7 +27,9 @@ public final class TargetTable {
 
     /** @throws Failure if the plan must not write this table */
     TargetTable(Session session, TablePlan plan, StoredState stored, Fields resolver) {
-        Relation found = Relation.find(session, plan.target()).orElse(null);
+        Relation found = plan.settings().is(Setting.DISPLACE)
+                ? null
+                : Relation.find(session, plan.target()).orElse(null);
         this.plan = plan;
         this.adopted = found != null && Ownership.check(session, plan, found, stored);
         this.stored = found == null || Ownership.isKnown(found, stored) ? stored : StoredState.NONE;
@@ -206,6 +208,7 @@ public final class TargetTable {
 
     private void refuseLosingFlaggedRows(Session session, Relation existing) {
         if (!plan.isTracked()
+                && !plan.isQuery()
                 && plan.columns().stream().noneMatch(column -> column.name().equals(TablePlan.DELETED))
                 && existing.attribute(TablePlan.DELETED).isPresent()
                 && session.holds("SELECT EXISTS (SELECT FROM " + sql() + " t WHERE t._deleted_in_source AND "

@@ -1,6 +1,7 @@
 package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.TableName;
@@ -14,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * it, as are the views above it. Everything happens in the caller's transaction.
  */
 final class Views {
+    /** The options of the view in {@code pg_class}, as CREATE VIEW takes them. */
+    static final String OPTIONS = "coalesce(' WITH (' || array_to_string(reloptions, ', ') || ')', '')";
+
     private static final String FIND = """
             WITH RECURSIVE reads AS NOT MATERIALIZED (
               SELECT ev_class AS view, refobjid AS base, refobjsubid AS base_column
@@ -27,10 +31,10 @@ final class Views {
               SELECT reads.view, true, path || reads.view FROM found JOIN reads ON base = found.view
               WHERE recreate AND reads.view <> ALL (path))
             SELECT c.oid, nspname, relname, relkind = 'm', relispopulated, bool_or(recreate), relowner::regrole::text,
-              coalesce(' WITH (' || array_to_string(reloptions, ', ') || ')', '')
+              %s
             FROM found JOIN pg_class c ON c.oid = view JOIN pg_namespace n ON n.oid = relnamespace
             GROUP BY c.oid, nspname HAVING ?::boolean OR bool_or(recreate) ORDER BY max(cardinality(path)), c.oid
-            """;
+            """.formatted(OPTIONS);
 
     private record View(
             long oid,
@@ -54,15 +58,22 @@ final class Views {
 
     /** @param swapping whether the tables are being replaced, rather than altered */
     Views(Session session, List<TargetTable> tables, boolean swapping) {
+        this(
+                session,
+                tables.stream()
+                        .flatMap(table -> table.relation().stream())
+                        .map(Relation::oid)
+                        .toList(),
+                tables.stream()
+                        .flatMap(table -> table.shape().retyped().stream()
+                                .map(column -> table.relation().orElseThrow().oid() + "." + column.name()))
+                        .toList(),
+                swapping);
+    }
+
+    /** @param retyped columns whose types change, each as its relation's oid, a dot and its name */
+    Views(Session session, List<Long> oids, List<String> retyped, boolean swapping) {
         this.session = session;
-        List<String> oids = new ArrayList<>();
-        List<String> retyped = new ArrayList<>();
-        for (TargetTable table : tables) {
-            table.relation().ifPresent(relation -> {
-                oids.add(String.valueOf(relation.oid()));
-                table.shape().retyped().forEach(column -> retyped.add(relation.oid() + "." + column.name()));
-            });
-        }
         this.views = oids.isEmpty() || (!swapping && retyped.isEmpty())
                 ? List.of()
                 : session.query(
@@ -77,7 +88,7 @@ final class Views {
                                 row.getString(8)),
                         swapping,
                         retyped.toArray(String[]::new),
-                        oids.toArray(String[]::new),
+                        oids.stream().map(String::valueOf).toArray(String[]::new),
                         swapping);
     }
 
@@ -146,7 +157,7 @@ final class Views {
             throw Failure.of(
                     Failure.Kind.BLOCKED,
                     "the view " + view.name() + " cannot survive the change to its table (" + Rejection.words(e)
-                            + "). Change or drop the view, or keep the column's old type with `types`.",
+                            + "). Change or drop the view, or keep the column as it was: a synced one with `types`.",
                     e);
         }
     }

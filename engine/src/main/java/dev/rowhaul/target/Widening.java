@@ -4,7 +4,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Compares two types, spelled by {@code format_type}, by the values that they can hold. */
-final class Widening {
+public final class Widening {
     private static final Pattern MODIFIERS = Pattern.compile("\\((\\d+)(?:,(-?\\d+))?\\)");
     private static final int UNLIMITED = Integer.MAX_VALUE;
 
@@ -18,7 +18,7 @@ final class Widening {
     }
 
     /** Whether {@code to} holds every value of {@code from}. */
-    static boolean widens(String from, String to) {
+    public static boolean widens(String from, String to) {
         Size before = size(from);
         Size after = size(to);
         return to.equals("text")

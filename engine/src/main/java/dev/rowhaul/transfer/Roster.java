@@ -7,11 +7,14 @@ import dev.rowhaul.table.Glob;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TableSettings;
+import dev.rowhaul.target.Claim;
 import dev.rowhaul.target.Handoff;
+import dev.rowhaul.target.Predecessor;
 import dev.rowhaul.target.Target;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +41,25 @@ public final class Roster {
     /** One source's part of a job that is under way, which makes one attempt and need not match every name. */
     public static Roster of(Feed feed, List<String> tables, Target target, Run run) {
         return new Roster(List.of(feed), tables, target, run, false);
+    }
+
+    /** Those of these target tables that any source writes. A source that is known to write none is not asked. */
+    public static Roster writing(Set<TableName> tables, List<Feed> feeds, Target target, Run run) {
+        Set<TableName> unknown = new HashSet<>(tables);
+        List<Feed> known = new ArrayList<>();
+        for (Feed feed : feeds) {
+            List<TableName> own = target.copies(feed.name()).stream()
+                    .map(Target.Copy::table)
+                    .filter(tables::contains)
+                    .toList();
+            own.forEach(unknown::remove);
+            if (!own.isEmpty()) {
+                known.add(feed);
+            }
+        }
+        List<String> names = tables.stream().map(TableName::toString).toList();
+        return new Roster(unknown.isEmpty() ? known : feeds, names, target, run, false)
+                .without(task -> !tables.contains(task.target()));
     }
 
     /** A task for each of these tables, which another process's roster has chosen. */
@@ -124,6 +146,38 @@ public final class Roster {
             }
         }
         return vanished;
+    }
+
+    /** The tasks whose tables were copied under another name before, each with that copy. */
+    public Map<Task, Predecessor> renamed() {
+        Map<Task, Predecessor> renamed = new LinkedHashMap<>();
+        Set<TableName> written = all.stream().map(Task::target).collect(Collectors.toSet());
+        for (Feed feed : reached) {
+            Map<TableName, List<TableName>> idle = target.copies(feed.name()).stream()
+                    .filter(copy ->
+                            !written.contains(copy.table()) && copy.origin().isSameAs(feed.origin()))
+                    .collect(Collectors.groupingBy(
+                            Target.Copy::from, Collectors.mapping(Target.Copy::table, Collectors.toList())));
+            for (Task task : tasks) {
+                List<TableName> copies = idle.get(task.from());
+                if (task.feed() == feed && copies != null && task.failure().isEmpty()) {
+                    target.predecessor(task.plan(), copies, task.tally()).ifPresent(old -> renamed.put(task, old));
+                }
+            }
+        }
+        return renamed;
+    }
+
+    /** Gives each {@link #renamed} table its rows. If that fails the table does, as a load would leave them behind for good. */
+    public void migrateRenamed() {
+        renamed().forEach((task, old) -> {
+            try (Claim claim = target.claim()) {
+                old.migrate(claim, task.tally());
+            } catch (Failure e) {
+                task.fail(Failure.of(
+                        e.kind(), "cannot take over the rows of " + old.move().origin() + ": " + e.getMessage(), e));
+            }
+        });
     }
 
     /** Has the history forget the tables that left their source before they ever loaded. */

@@ -10,6 +10,7 @@ CREATE TABLE _rowhaul.tables (
   relation regclass,                   -- null until the first load commits
   storage text,                        -- its file numbers, which TRUNCATE changes
   adopted boolean NOT NULL DEFAULT false,
+  superseded boolean NOT NULL DEFAULT false, -- a synced table's rows went to another name after its last run
   made jsonb NOT NULL DEFAULT '{}',    -- the columns, indexes and comments that are rowhaul's own
   UNIQUE (schema_name, table_name)
 );
@@ -114,6 +115,40 @@ CREATE INDEX ON _rowhaul.pending (slice_id);
 CREATE TABLE _rowhaul.types (
   type regtype PRIMARY KEY,
   origin text NOT NULL
+);
+
+-- The last build of each model's table or view, also once the model has left its project.
+CREATE TABLE _rowhaul.models (
+  schema_name text NOT NULL,
+  relation_name text NOT NULL,
+  project text NOT NULL,               -- the schema that its project builds in
+  target text NOT NULL,
+  model text NOT NULL,
+  identity text NOT NULL,              -- outlives renames
+  materialized text NOT NULL,
+  outline text NOT NULL,               -- its query, with identities for models; empty if that is not known
+  written text NOT NULL,               -- a hash of its query, with names for models
+  variables text NOT NULL,             -- a hash of the values that it used
+  grain text NOT NULL,                 -- the settings that belong to its fingerprint
+  columns text[] NOT NULL,
+  renamed_columns text[] NOT NULL,     -- the new names that its header declared
+  built_at timestamptz NOT NULL DEFAULT now(),
+  superseded boolean NOT NULL DEFAULT false, -- it was handed on to another name after that
+  PRIMARY KEY (schema_name, relation_name)
+);
+
+-- Every migration and rename of a model or a synced table. Rows are only ever added.
+CREATE TABLE _rowhaul.migrations (
+  id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+  created_at timestamptz NOT NULL DEFAULT now(),
+  origin_schema text NOT NULL,
+  origin_name text NOT NULL,
+  destination_schema text NOT NULL,
+  destination_name text NOT NULL,
+  discovery text NOT NULL,
+  decision text NOT NULL,
+  archive text,                        -- what the table that had the destination's name is now called
+  archive_is_users boolean NOT NULL    -- rowhaul did not make that table, so it never expires
 );
 
 -- Each table's latest runs. A new one pushes out the oldest that ended as it did.

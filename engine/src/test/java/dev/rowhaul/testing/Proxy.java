@@ -25,6 +25,7 @@ public final class Proxy implements AutoCloseable {
     private long stallAt = NEVER;
     private long silenceAt = NEVER;
     private boolean away;
+    private boolean leavesAtCut;
     private int turnedAway;
 
     private Proxy(URI server) throws IOException {
@@ -79,6 +80,11 @@ public final class Proxy implements AutoCloseable {
     public synchronized void goAway() {
         away = true;
         cut();
+    }
+
+    public synchronized void goAwayAfter(long bytes) {
+        cutAfter(bytes);
+        leavesAtCut = true;
     }
 
     public synchronized int turnedAway() {
@@ -164,6 +170,7 @@ public final class Proxy implements AutoCloseable {
         }
         if (relayed >= cutAt) {
             cutAt = NEVER;
+            away |= leavesAtCut;
             cut();
         }
         if (to.isClosed()) {

@@ -54,6 +54,7 @@ public final class Console {
             report.summary().forEach(line -> print(out, line));
         }
         report.errors().forEach(this::logError);
+        report.warnings().forEach(this::warn);
     }
 
     /** Writes one line to stderr. Plain text leaves out the debug level. */

@@ -20,6 +20,7 @@ public final class Report {
     /** By message, since one lost connection can fail hundreds of tables. */
     private final Map<String, Occurrences> failures = new LinkedHashMap<>();
 
+    private final List<String> warnings = new ArrayList<>();
     private int exitCode;
 
     public Report put(String key, @Nullable Object value) {
@@ -46,6 +47,15 @@ public final class Report {
     /** Adds a failure of one table or source. */
     public void fail(String subject, Failure failure) {
         occurrences(failure).subjects().add(subject);
+    }
+
+    /** Adds a line for stderr, after the errors. */
+    public void warn(String warning) {
+        warnings.add(warning);
+    }
+
+    List<String> warnings() {
+        return warnings;
     }
 
     /** The highest code wins. */

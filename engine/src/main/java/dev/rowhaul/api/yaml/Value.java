@@ -1,7 +1,7 @@
 package dev.rowhaul.api.yaml;
-import dev.rowhaul.run.Spelling;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Spelling;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -47,6 +47,14 @@ public final class Value {
 
     public boolean isMap() {
         return node instanceof MappingNode;
+    }
+
+    public boolean isList() {
+        return node instanceof SequenceNode;
+    }
+
+    public int line() {
+        return line;
     }
 
     /** A failure at this value's line. */

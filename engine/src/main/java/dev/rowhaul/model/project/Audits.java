@@ -46,7 +46,10 @@ final class Audits {
 
     /** One that a file spells out. */
     Audit singular(SqlFile file) {
-        return audit(file.name(), file.header().only(OPTIONS), new Query(file.body(), file.header().place(), variables));
+        return audit(
+                file.name(),
+                file.header().only(OPTIONS),
+                new Query(file.body(), file.header().place(), variables));
     }
 
     /** One that a header asks for, such as {@code accepted_values (values [a, b])}. */
@@ -110,7 +113,8 @@ final class Audits {
             throw given.invalid("is empty. List a value.");
         }
         return Sql.list(
-                given.items(), item -> quoted ? Sql.literal(item.text()) : builtIn ? Sql.name(item.text()) : item.text());
+                given.items(),
+                item -> quoted ? Sql.literal(item.text()) : builtIn ? Sql.name(item.text()) : item.text());
     }
 
     private static Audit audit(String name, Entry options, Query query) {

@@ -75,7 +75,9 @@ public record Entry(
     }
 
     <E extends Enum<E>> E choice(String name, E otherwise) {
-        return get(name).map(entry -> entry.choice(otherwise.getDeclaringClass())).orElse(otherwise);
+        return get(name)
+                .map(entry -> entry.choice(otherwise.getDeclaringClass()))
+                .orElse(otherwise);
     }
 
     String text() {

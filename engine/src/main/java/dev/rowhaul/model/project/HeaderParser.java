@@ -121,7 +121,8 @@ final class HeaderParser {
     }
 
     private Failure expected(String wanted) {
-        String found = at == tokens.size() ? "the end of the file" : tokens.get(at).text();
+        String found =
+                at == tokens.size() ? "the end of the file" : tokens.get(at).text();
         return here().failure("the header needs " + wanted + ", but has "
                 + (found.length() > 40 ? found.substring(0, 40) + "..." : found) + ".");
     }

@@ -154,7 +154,9 @@ public record Incremental(
         }
         return new Cursor(
                 column,
-                header.get("cursor_type").map(type -> type.choice(CursorType.class)).orElse(null),
+                header.get("cursor_type")
+                        .map(type -> type.choice(CursorType.class))
+                        .orElse(null),
                 header.choice("cursor_grain", Grain.SECOND),
                 header.text("cursor_start"),
                 header.get("lookback").map(span -> Span.of(span.word(), span)).orElse(null),
@@ -172,8 +174,10 @@ public record Incremental(
                 : exact;
         if (found.size() != 1) {
             throw entry.place()
-                    .failure("`cursor_inputs` names " + name + ", which must be one of the tables that the query reads: "
-                            + String.join(", ", read.stream().map(Reference::name).toList()) + ".");
+                    .failure("`cursor_inputs` names " + name
+                            + ", which must be one of the tables that the query reads: "
+                            + String.join(
+                                    ", ", read.stream().map(Reference::name).toList()) + ".");
         }
         return found.get(0);
     }

@@ -19,7 +19,8 @@ public final class Lexer {
 
     private Lexer(String text, Place file) {
         this.text = text;
-        this.file = file; this.line = file.line();
+        this.file = file;
+        this.line = file.line();
     }
 
     public static List<Token> tokens(String text, Place file) {
@@ -31,11 +32,13 @@ public final class Lexer {
     }
 
     /** For SQL that comes from a header, whose tokens all count as standing on that header's line. */
-static List<Token> onOneLine(String text, Place place) {
-    return tokens(text, place).stream().map(token -> new Token(token.kind(), token.text(), place.line(), token.spaced())).toList();
-}
+    static List<Token> onOneLine(String text, Place place) {
+        return tokens(text, place).stream()
+                .map(token -> new Token(token.kind(), token.text(), place.line(), token.spaced()))
+                .toList();
+    }
 
-private void next() {
+    private void next() {
         char c = text.charAt(at);
         if (c == '\0') {
             throw file.onLine(line).failure("the file holds a NUL character. Save it as UTF-8.");

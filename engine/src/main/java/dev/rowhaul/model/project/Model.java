@@ -77,14 +77,16 @@ public record Model(
     static Model of(SqlFile file, String path, ModelConfig config, Variables variables, Audits templates) {
         Entry own = file.header().only(KEYS);
         List<Entry> layers = layers(own, path, config);
-        Entry header = layers.stream().reduce((lower, upper) -> upper.over(lower)).orElseThrow();
+        Entry header =
+                layers.stream().reduce((lower, upper) -> upper.over(lower)).orElseThrow();
         Materialization materialized = header.choice("materialized", Materialization.VIEW);
         refuseMisplaced(own, Incremental.KEYS, Materialization.INCREMENTAL, materialized);
         refuseMisplaced(own, Snapshot.KEYS, Materialization.SNAPSHOT, materialized);
         Query query = new Query(file.body(), own.place(), variables);
         Incremental incremental = materialized == Materialization.INCREMENTAL ? Incremental.of(header, query) : null;
         if (query.usesCursor() && (incremental == null || incremental.cursor() == null)) {
-            throw query.place().failure("__cursor_start() and __cursor_end() need an incremental model with a `cursor`.");
+            throw query.place()
+                    .failure("__cursor_start() and __cursor_end() need an incremental model with a `cursor`.");
         }
 
         Map<String, String> comments = new LinkedHashMap<>();
@@ -115,7 +117,10 @@ public record Model(
                 relation,
                 materialized,
                 header.flag("enabled", true),
-                layers.stream().flatMap(layer -> layer.texts("tags").stream()).distinct().toList(),
+                layers.stream()
+                        .flatMap(layer -> layer.texts("tags").stream())
+                        .distinct()
+                        .toList(),
                 header.texts("unique_key"),
                 incremental,
                 materialized == Materialization.SNAPSHOT ? Snapshot.of(header, config.snapshots()) : null,
@@ -124,7 +129,9 @@ public record Model(
                 header.flag("migrate_force", false),
                 comments,
                 renamed,
-                materialized.hasHistory() ? GRAIN_KEYS.stream().map(header::texts).toList().toString() : "",
+                materialized.hasHistory()
+                        ? GRAIN_KEYS.stream().map(header::texts).toList().toString()
+                        : "",
                 query,
                 audits,
                 hooks(header, "pre_hooks", variables),
@@ -162,7 +169,8 @@ public record Model(
         for (String key : keys) {
             if (found != needed && own.get(key).isPresent()) {
                 throw own.require(key, "")
-                        .invalid("is for `materialized " + needed + "`, but this model is materialized as " + found + ".");
+                        .invalid("is for `materialized " + needed + "`, but this model is materialized as " + found
+                                + ".");
             }
         }
     }

@@ -37,6 +37,17 @@ public record ModelConfig(
         return new ModelConfig(path, schema, "", Map.of(), Map.of(), Snapshot.Policy.DEFAULT, Retention.DEFAULT);
     }
 
+    public ModelConfig withRetention(Duration relations) {
+        return new ModelConfig(
+                path,
+                schema,
+                target,
+                vars,
+                defaults,
+                snapshots,
+                new Retention(relations, retention.archives(), retention.exclude()));
+    }
+
     /** With further variables, which win. */
     public ModelConfig withVars(Map<String, String> more) {
         Map<String, String> all = new HashMap<>(vars);

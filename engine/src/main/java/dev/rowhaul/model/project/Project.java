@@ -93,7 +93,8 @@ public final class Project {
         Model rival = byRelation.put(model.relation(), model);
         if (namesake != null) {
             throw model.place()
-                    .failure("there is already a model of this name, in " + namesake.place().file() + ". Rename one.");
+                    .failure("there is already a model of this name, in "
+                            + namesake.place().file() + ". Rename one.");
         }
         if (rival != null) {
             throw model.place()
@@ -134,12 +135,13 @@ public final class Project {
         List<Model> enabled = all.values().stream().filter(Model::enabled).toList();
         for (Model model : enabled) {
             Map<String, Model> read = new LinkedHashMap<>();
-            model.reads().forEach((reference, place) -> resolve(reference, place)
-                    .ifPresent(parent -> read.put(parent.name(), parent)));
+            model.reads()
+                    .forEach((reference, place) ->
+                            resolve(reference, place).ifPresent(parent -> read.put(parent.name(), parent)));
             parents.put(model.name(), List.copyOf(read.values()));
             read.keySet()
-                    .forEach(parent ->
-                            children.computeIfAbsent(parent, any -> new ArrayList<>()).add(model));
+                    .forEach(parent -> children.computeIfAbsent(parent, any -> new ArrayList<>())
+                            .add(model));
             waiting.put(model.name(), read.size());
             if (read.isEmpty()) {
                 ready.add(model);
@@ -165,13 +167,15 @@ public final class Project {
         Map<String, Model> next = new LinkedHashMap<>();
         Model model = start;
         while (!next.containsKey(model.name())) {
-            Model parent = parents(model).stream().filter(this::isStuck).findFirst().orElseThrow();
+            Model parent =
+                    parents(model).stream().filter(this::isStuck).findFirst().orElseThrow();
             next.put(model.name(), parent);
             model = parent;
         }
         List<String> path = new ArrayList<>(next.keySet());
         String cycle = String.join(" reads ", path.subList(path.indexOf(model.name()), path.size()));
-        Reference first = Reference.model(Objects.requireNonNull(next.get(model.name())).name());
+        Reference first =
+                Reference.model(Objects.requireNonNull(next.get(model.name())).name());
         return model.reads()
                 .getOrDefault(first, model.place())
                 .failure("the models form a cycle: " + cycle + " reads " + model.name() + ". Remove one reference.");

@@ -60,12 +60,15 @@ public final class Query {
         for (int i = 0; i < tokens.size(); i++) {
             Token token = tokens.get(i);
             if (token.is(";")) {
-                throw placeOf(token).failure("this semicolon ends the query, and more follows. A file holds one query.");
+                throw placeOf(token)
+                        .failure("this semicolon ends the query, and more follows. A file holds one query.");
             } else if (token.is("__ref") || token.is("__source") || token.is("__seed")) {
                 addReference(tokens, i, variables);
                 i += 3;
             } else if (token.is(CURSOR_START) || token.is(CURSOR_END)) {
-                if (i + 2 >= tokens.size() || !tokens.get(i + 1).is("(") || !tokens.get(i + 2).is(")")) {
+                if (i + 2 >= tokens.size()
+                        || !tokens.get(i + 1).is("(")
+                        || !tokens.get(i + 2).is(")")) {
                     throw placeOf(token).failure("write " + token.name() + "(), with nothing in the parentheses.");
                 }
                 parts.add(new Part(token, token.name(), null, false));
@@ -180,20 +183,22 @@ public final class Query {
                 || !tokens.get(at + 1).is("(")
                 || tokens.get(at + 2).kind() != Kind.QUOTED_NAME
                 || !tokens.get(at + 3).is(")")) {
-            throw placeOf(call).failure(call.name() + " takes exactly one name in double quotes, as in "
-                    + (call.is("__ref") ? "__ref(\"orders\")." : "__source(\"shop.orders\")."));
+            throw placeOf(call)
+                    .failure(call.name() + " takes exactly one name in double quotes, as in "
+                            + (call.is("__ref") ? "__ref(\"orders\")." : "__source(\"shop.orders\")."));
         }
-        Reference reference =
-                new Reference(call.is("__ref"), variables.expand(tokens.get(at + 2).unquoted(), placeOf(call)));
+        Reference reference = new Reference(
+                call.is("__ref"), variables.expand(tokens.get(at + 2).unquoted(), placeOf(call)));
         if (!reference.isModel() && !reference.name().matches("[^.]+\\..+")) {
             throw placeOf(call).failure("__source takes a schema and a table, as in __source(\"shop.orders\").");
         }
         Token next = at + 4 < tokens.size() ? tokens.get(at + 4) : null;
-        boolean aliased = next != null
-                && (next.kind() == Kind.QUOTED_NAME || (next.isName() && !CLAUSES.contains(next.name())));
+        boolean aliased =
+                next != null && (next.kind() == Kind.QUOTED_NAME || (next.isName() && !CLAUSES.contains(next.name())));
         boolean inFrom = at > 0
                 && (next == null || !next.is("."))
-                && List.of("from", "join", ",", "(", "only").contains(tokens.get(at - 1).name());
+                && List.of("from", "join", ",", "(", "only")
+                        .contains(tokens.get(at - 1).name());
         parts.add(new Part(call, "", reference, inFrom && !aliased));
         references.putIfAbsent(reference, placeOf(call));
     }

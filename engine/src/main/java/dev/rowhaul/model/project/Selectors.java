@@ -75,8 +75,8 @@ public final class Selectors {
         Glob glob = new Glob(text);
         if (parts.length == 2 && parts[0].equals("source")) {
             // Whoever reports that a table has changed need not know whether a model reads it.
-            return where(model -> model.reads().keySet().stream()
-                    .anyMatch(read -> !read.isModel() && glob.matches(read.table())));
+            return where(model ->
+                    model.reads().keySet().stream().anyMatch(read -> !read.isModel() && glob.matches(read.table())));
         }
         Set<String> found = switch (parts.length == 1 ? "" : parts[0]) {
             case "" -> where(model -> glob.matches(new TableName("", model.name())));
@@ -88,7 +88,9 @@ public final class Selectors {
         if (found.isEmpty()) {
             Set<String> names = where(model -> true);
             throw Failure.config("no enabled model matches " + selector + "."
-                    + (parts.length == 1 && !names.isEmpty() ? " Did you mean " + Spelling.nearest(text, names) + "?" : ""));
+                    + (parts.length == 1 && !names.isEmpty()
+                            ? " Did you mean " + Spelling.nearest(text, names) + "?"
+                            : ""));
         }
         return found;
     }

@@ -95,8 +95,9 @@ public record Snapshot(
         }
         boolean timestamp =
                 header.require("snapshot_strategy", "a snapshot").choice(Strategy.class) == Strategy.TIMESTAMP;
-        String updatedAt =
-                timestamp ? header.require("updated_at", "the strategy timestamp").text() : null;
+        String updatedAt = timestamp
+                ? header.require("updated_at", "the strategy timestamp").text()
+                : null;
         List<String> checked = timestamp ? List.of() : header.texts("check_columns");
         if (!timestamp && checked.isEmpty()) {
             throw header.place().failure("the strategy check needs `check_columns`: a list, or [*] for all.");
@@ -117,7 +118,9 @@ public record Snapshot(
                         input == Input.CURRENT ? policy.currentRefresh() : policy.historicalRefresh(),
                         header.choice("snapshot_full_refresh", Permission.ALLOW)),
                 stricter(
-                        wildcard ? stricter(policy.wildcardSchemaChange(), policy.schemaChange()) : policy.schemaChange(),
+                        wildcard
+                                ? stricter(policy.wildcardSchemaChange(), policy.schemaChange())
+                                : policy.schemaChange(),
                         header.choice("snapshot_schema_change", SchemaChange.APPEND_NEW_COLUMNS)));
     }
 

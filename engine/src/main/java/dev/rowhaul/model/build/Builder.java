@@ -1,0 +1,204 @@
+package dev.rowhaul.model.build;
+
+import dev.rowhaul.connect.Session;
+import dev.rowhaul.model.plan.BuildOptions;
+import dev.rowhaul.model.plan.BuildOptions.Flag;
+import dev.rowhaul.model.plan.Built;
+import dev.rowhaul.model.plan.Compatibility;
+import dev.rowhaul.model.plan.Estate;
+import dev.rowhaul.model.plan.Step;
+import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.Incremental.OnSchemaChange;
+import dev.rowhaul.model.project.Materialization;
+import dev.rowhaul.model.project.Model;
+import dev.rowhaul.model.project.Project;
+import dev.rowhaul.model.project.Query;
+import dev.rowhaul.model.project.Reference;
+import dev.rowhaul.pg.Output;
+import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Tally;
+import dev.rowhaul.table.TableName;
+import dev.rowhaul.target.Claim;
+import dev.rowhaul.target.Definitions;
+import dev.rowhaul.target.Move;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one model: renders its query, settles its columns, and commits it with its record. */
+public final class Builder {
+    private final Claim claim;
+    private final Session session;
+    private final Estate estate;
+    private final Project project;
+    private final BuildOptions options;
+    private final Step step;
+    private final Model model;
+    private final Tally tally;
+    private final Definitions definitions;
+    private final Auditor auditor;
+
+    public Builder(Claim claim, Estate estate, BuildOptions options, Step step, Tally tally) {
+        this.claim = claim;
+        this.session = claim.session();
+        this.estate = estate;
+        this.project = estate.project();
+        this.options = options;
+        this.step = step;
+        this.model = step.model();
+        this.tally = tally;
+        this.definitions = new Definitions(session, tally.run());
+        this.auditor =
+                new Auditor(session, project, model, options.has(Flag.NO_AUDITS) ? List.of() : model.audits(), tally);
+    }
+
+    /** @param expendable the view models that are built in this run, or have left the project */
+    public void build(Set<TableName> expendable) {
+        tally.phase("query");
+        model.preHooks().forEach(this::hook);
+        List<Output> existing = step.migrates() || estate.exists(model.relation())
+                ? Output.of(session, "TABLE " + Sql.name(model.relation()))
+                : List.of();
+        Window window = window(existing);
+        Query.Text text =
+                model.query().render(read -> relation(read, window), window == null ? Map.of() : window.functions());
+        List<Output> columns = Statements.send(text, sql -> Output.of(session, sql));
+        new Checks(session, model).columns(columns);
+        List<String> names = columns.stream().map(Output::name).toList();
+        Runnable record = () -> record(names);
+
+        Freezer freezer = new Freezer(session, tally);
+        try {
+            if (step.action() == Step.Action.BUILD) {
+                freezer.freeze(model.relation(), changing(existing, columns), expendable);
+            }
+            if (model.materialized() == Materialization.VIEW) {
+                view(text.sql(), columns, record);
+            } else {
+                Tables table = new Tables(claim, model, auditor, tally, text.sql(), window, record);
+                if (step.action() == Step.Action.BUILD) {
+                    table.replace(columns, !step.migrates() && estate.isView(model.relation()));
+                } else {
+                    extend(table, existing, columns, freezer, expendable);
+                }
+            }
+        } catch (Failure e) {
+            if (!session.isDiscarded()) {
+                freezer.thaw();
+            }
+            throw e;
+        }
+        model.postHooks().forEach(this::hook);
+    }
+
+    private void view(String query, List<Output> columns, Runnable record) {
+        auditor.check("(" + query + "\n)");
+        tally.phase("promote");
+        Statements.at(model.query().place(), () -> {
+            definitions.view(model.relation(), query, types(columns), () -> {
+                model.comments()
+                        .forEach((column, text) -> session.execute("COMMENT ON "
+                                + (column.isEmpty() ? "VIEW " : "COLUMN ") + Sql.name(model.relation())
+                                + (column.isEmpty() ? "" : "." + Sql.name(column)) + " IS " + Sql.literal(text)));
+                record.run();
+            });
+            return true;
+        });
+    }
+
+    private void extend(
+            Tables table, List<Output> before, List<Output> columns, Freezer freezer, Set<TableName> expendable) {
+        Compatibility change = new Compatibility(model, before, columns, step.before());
+        change.problem(false, options.has(Flag.ALLOW_SNAPSHOT_SCHEMA_CHANGE)).ifPresent(why -> {
+            throw Failure.blocked(model.place() + ": " + why);
+        });
+        if (!change.added().isEmpty() && !change.removed().isEmpty()) {
+            tally.note(
+                    "loses " + String.join(", ", change.removed()) + " and gains " + String.join(", ", change.added())
+                            + ". To rename a column with its history, write columns (NEW (migrate_from OLD))");
+        }
+        OnSchemaChange policy = model.incremental() == null
+                ? OnSchemaChange.APPEND_NEW_COLUMNS
+                : model.incremental().onSchemaChange();
+        List<Output> existing = before.stream()
+                .map(column -> new Output(
+                        change.renames().getOrDefault(column.name(), column.name()), column.type(), column.category()))
+                .toList();
+        change.renames().forEach((old, name) -> {
+            definitions.renameColumn(model.relation(), old, name);
+            tally.note("renamed the column " + old + " to " + name);
+        });
+        if (policy == OnSchemaChange.SYNC_ALL_COLUMNS) {
+            freezer.freeze(model.relation(), changing(existing, columns), expendable);
+        }
+        table.extend(
+                columns.stream()
+                        .filter(column -> policy != OnSchemaChange.IGNORE
+                                || !change.added().contains(column.name())
+                                || model.key().contains(column.name()))
+                        .toList(),
+                existing.stream().map(Output::name).toList(),
+                policy != OnSchemaChange.SYNC_ALL_COLUMNS);
+    }
+
+    private @Nullable Window window(List<Output> existing) {
+        Incremental.Cursor cursor =
+                model.incremental() == null ? null : model.incremental().cursor();
+        if (cursor == null) {
+            return null;
+        }
+        String column = types(existing).containsKey(cursor.column())
+                ? cursor.column()
+                : model.renamedColumns().getOrDefault(cursor.column(), cursor.column());
+        return Statements.at(
+                model.place(),
+                () -> new Window.Finder(session, project, model, cursor).find(step.action(), column, options));
+    }
+
+    private String relation(Reference read, @Nullable Window window) {
+        String table = Sql.name(project.relationOf(read));
+        Incremental.Cursor cursor =
+                model.incremental() == null ? null : model.incremental().cursor();
+        String column = cursor == null ? null : cursor.inputs().get(read);
+        return window == null || column == null
+                ? table
+                : "(SELECT * FROM " + table + " t WHERE " + window.covers("t." + Sql.name(column)) + ")";
+    }
+
+    private void hook(Query hook) {
+        tally.phase("hook");
+        Statements.send(hook.render(read -> Sql.name(project.relationOf(read)), Map.of()), session::execute);
+    }
+
+    private void record(List<String> columns) {
+        Move move = step.move();
+        if (move != null && move.decision() == Move.Decision.RENAMED) {
+            move.record(session);
+            // History that a table or view only takes the place of has not gone anywhere.
+            if (step.before() != null && !step.before().materialized().hasHistory()) {
+                Built.supersede(session, move.origin());
+            }
+        }
+        Built.record(session, project.config(), model, step.identity(), step.definition(), columns);
+        if (estate.isView(model.relation())) {
+            Freezer.release(session, model.relation());
+        }
+    }
+
+    /** The existing columns that go or change type. */
+    private static List<String> changing(List<Output> existing, List<Output> columns) {
+        return existing.stream()
+                .filter(column -> !columns.contains(column))
+                .map(Output::name)
+                .toList();
+    }
+
+    static Map<String, String> types(List<Output> columns) {
+        Map<String, String> types = new LinkedHashMap<>();
+        columns.forEach(column -> types.put(column.name(), column.type()));
+        return types;
+    }
+}

@@ -1,0 +1,117 @@
+package dev.rowhaul.model.build;
+
+import dev.rowhaul.connect.Session;
+import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.Model;
+import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.pg.Output;
+import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Spelling;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** What a model's header assumes of its query's columns and rows. */
+record Checks(Session session, Model model) {
+    void columns(List<Output> outputs) {
+        Map<String, Output> columns = new HashMap<>();
+        for (Output column : outputs) {
+            if (columns.put(column.name(), column) != null) {
+                throw model.query()
+                        .place()
+                        .failure("the query has two columns called " + column.name() + ". Name one with AS.");
+            }
+        }
+        if (columns.isEmpty()) {
+            throw model.query().place().failure("the query gives no column. A model must be one SELECT.");
+        }
+        Incremental incremental = model.incremental();
+        Snapshot snapshot = model.snapshot();
+        require(columns, model.materialized().hasHistory() ? model.key() : List.of());
+        if (incremental != null) {
+            require(columns, incremental.insertOnly());
+            require(
+                    columns,
+                    incremental.cursor() == null
+                            ? List.of()
+                            : List.of(incremental.cursor().column()));
+        }
+        List<String> added = snapshot == null ? List.of() : List.of(snapshot.validFrom(), snapshot.validTo());
+        require(
+                columns,
+                Stream.concat(model.comments().keySet().stream(), model.renamedColumns().keySet().stream())
+                        .filter(name -> !name.isEmpty() && !added.contains(name))
+                        .toList());
+        if (snapshot != null) {
+            require(columns, snapshot.checkColumns());
+            require(columns, times(snapshot));
+            outputs.forEach(column -> {
+                if (added.contains(column.name())) {
+                    throw model.place()
+                            .failure("the snapshot adds a column " + column.name() + ", which the query has too."
+                                    + " Rename that, or set `valid_from_column` and `valid_to_column`.");
+                }
+                if (times(snapshot).contains(column.name()) && column.category() != 'D') {
+                    throw model.place()
+                            .failure("the column " + column.name() + " dates versions, but is " + column.type()
+                                    + ". Cast it to a date or a timestamp.");
+                }
+            });
+        }
+    }
+
+    /** The columns that date a snapshot's versions. */
+    static List<String> times(Snapshot snapshot) {
+        return Stream.of(snapshot.updatedAt(), snapshot.observedAt(), snapshot.firstFrom())
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
+    }
+
+    /** A row without a key matches none, and would be added again at every build. */
+    void refuseNull(String table, List<String> columns) {
+        refuse(
+                "SELECT concat_ws(', ', "
+                        + Sql.list(
+                                columns,
+                                name -> "CASE WHEN " + Sql.name(name) + " IS NULL THEN " + Sql.literal(name) + " END")
+                        + ") FROM " + table + " WHERE num_nulls(" + Sql.names(columns) + ") > 0",
+                "the query gives a row in which %s is NULL. Filter such rows out, or give them a value.");
+    }
+
+    void refuseRepeats(String table, List<String> key) {
+        refuse(
+                "SELECT concat_ws(', ', "
+                        + Sql.list(key, name -> Sql.literal(name + "=") + " || left(" + Sql.name(name) + "::text, 100)")
+                        + ") FROM " + table + " GROUP BY " + Sql.names(key) + " HAVING count(*) > 1",
+                "the query gives several rows with the key %s. Make it give one, or correct `unique_key`.");
+    }
+
+    void refuseOutside(String table, String column, Window window) {
+        refuse(
+                "SELECT coalesce(" + Sql.name(column) + "::text, 'NULL') FROM " + table + " WHERE "
+                        + window.covers(Sql.name(column)) + " IS NOT TRUE",
+                "the query gives a row whose cursor, %s, lies outside the window, so that it would be added again at"
+                        + " every build. Correct `cursor_inputs` or `cursor_grain`, or add a `unique_key`.");
+    }
+
+    private void refuse(String query, String message) {
+        for (String found : Statements.at(model.place(), () -> session.strings(query + " LIMIT 1"))) {
+            throw Failure.blocked(model.place() + ": " + message.replace("%s", found));
+        }
+    }
+
+    private void require(Map<String, Output> columns, List<String> names) {
+        for (String name : names) {
+            if (!columns.containsKey(name)) {
+                throw model.place()
+                        .failure(
+                                "the header names the column " + name + ", which the query does not give. Did you mean "
+                                        + Spelling.nearest(name, columns.keySet()) + "?");
+            }
+        }
+    }
+}

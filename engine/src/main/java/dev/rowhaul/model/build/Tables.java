@@ -1,0 +1,183 @@
+package dev.rowhaul.model.build;
+
+import dev.rowhaul.connect.Session;
+import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.Model;
+import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.pg.Output;
+import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Tally;
+import dev.rowhaul.table.Setting;
+import dev.rowhaul.table.TablePlan;
+import dev.rowhaul.table.TableSettings;
+import dev.rowhaul.target.Claim;
+import dev.rowhaul.target.Claimed;
+import dev.rowhaul.target.Delivery;
+import dev.rowhaul.target.Displacement;
+import dev.rowhaul.target.Promote;
+import dev.rowhaul.target.Scope;
+import dev.rowhaul.target.Stage;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Stages a model's query and promotes it: as the whole table, or as a delta that is merged into its history. */
+final class Tables {
+    private static final String INPUT = "pg_temp._rowhaul_input";
+
+    private final Claim claim;
+    private final Session session;
+    private final Model model;
+    private final Auditor auditor;
+    private final Checks checks;
+    private final Tally tally;
+    private final String query;
+    private final @Nullable Window window;
+    private final Runnable record;
+
+    /** @param record runs at the end of the transaction that commits the rows */
+    Tables(
+            Claim claim,
+            Model model,
+            Auditor auditor,
+            Tally tally,
+            String query,
+            @Nullable Window window,
+            Runnable record) {
+        this.claim = claim;
+        this.session = claim.session();
+        this.model = model;
+        this.auditor = auditor;
+        this.checks = new Checks(session, model);
+        this.tally = tally;
+        this.query = query;
+        this.window = window;
+        this.record = record;
+    }
+
+    void replace(List<Output> columns, boolean wasView) {
+        Map<String, String> types = types(columns);
+        Claimed table = claim.add(Plans.of(model, types, TableSettings.NONE.with(Setting.DISPLACE, wasView)), tally);
+        Stage stage = fill(Stage.forReload(table, false), columns, List.of());
+        auditor.check(stage.sql());
+        Displacement view = wasView ? new Displacement(session, model.relation(), types, false) : null;
+        new Promote(Delivery.whole(stage), view, record).commit();
+    }
+
+    /** @param keepsColumns whether no column of the table may go or narrow */
+    void extend(List<Output> columns, List<String> existing, boolean keepsColumns) {
+        TableSettings settings = TableSettings.NONE
+                .with(TablePlan.ACCUMULATES, keepsColumns)
+                .with(Setting.INSERT_ONLY, insertOnly(columns));
+        Stage stage = fill(
+                Stage.forRows(claim.add(Plans.of(model, types(columns), settings), tally), false), columns, existing);
+        Scope scope = scope(stage);
+        if (model.incremental() != null) {
+            auditor.checkDelta(stage.sql());
+        }
+        new Promote(new Delivery(stage, scope, null, null, false), null, () -> {
+                    auditor.check(Sql.name(model.relation()));
+                    record.run();
+                })
+                .commit();
+    }
+
+    private Map<String, String> types(List<Output> columns) {
+        Map<String, String> types = Builder.types(columns);
+        Snapshot snapshot = model.snapshot();
+        if (snapshot != null) {
+            types.put(snapshot.validFrom(), Versions.timeType(snapshot, columns));
+            types.put(snapshot.validTo(), Versions.timeType(snapshot, columns));
+        }
+        return types;
+    }
+
+    /** Of a snapshot's old version, only the end may ever change. */
+    private List<String> insertOnly(List<Output> columns) {
+        Snapshot snapshot = model.snapshot();
+        if (snapshot != null) {
+            return types(columns).keySet().stream()
+                    .filter(name -> !name.equals(snapshot.validTo()))
+                    .toList();
+        }
+        return model.incremental() == null ? List.of() : model.incremental().insertOnly();
+    }
+
+    private Stage fill(Stage stage, List<Output> columns, List<String> existing) {
+        Snapshot snapshot = model.snapshot();
+        Statements.at(model.query().place(), () -> {
+            stage.fill(snapshot == null ? narrowed() : versions(snapshot, columns, existing));
+            return snapshot == null ? 0 : session.execute("DROP TABLE " + INPUT);
+        });
+        if (snapshot == null) {
+            tally.read(stage.rows());
+        }
+        Incremental incremental = model.incremental();
+        if (incremental != null
+                && incremental.strategy() != Incremental.Strategy.APPEND
+                && !model.key().isEmpty()) {
+            checks.refuseNull(stage.sql(), model.key());
+        }
+        tally.phase("index");
+        try {
+            stage.seal();
+        } catch (Failure e) {
+            if (e.kind() == Failure.Kind.SOURCE) {
+                checks.refuseRepeats(stage.sql(), Plans.key(model));
+            }
+            throw e;
+        }
+        return stage;
+    }
+
+    /** With no input to narrow, the window is applied to what the query gives. */
+    private String narrowed() {
+        Incremental.Cursor cursor =
+                model.incremental() == null ? null : model.incremental().cursor();
+        return window == null || cursor == null || !cursor.inputs().isEmpty()
+                ? query
+                : "SELECT * FROM (" + query + "\n) q WHERE " + window.covers(Sql.name(cursor.column()));
+    }
+
+    /** The query runs once, so that its checks and its versions see the same rows. */
+    private String versions(Snapshot snapshot, List<Output> columns, List<String> existing) {
+        session.execute("DROP TABLE IF EXISTS " + INPUT);
+        tally.read(session.execute("CREATE TABLE " + INPUT + " AS SELECT * FROM (" + query + "\n) q"));
+        session.execute("ANALYZE " + INPUT + " (" + Sql.names(model.key()) + ")");
+        checks.refuseNull(
+                INPUT,
+                Stream.concat(model.key().stream(), Checks.times(snapshot).stream())
+                        .toList());
+        checks.refuseRepeats(
+                INPUT,
+                Stream.concat(model.key().stream(), Versions.order(snapshot).stream())
+                        .toList());
+        return new Versions(model, snapshot, columns, INPUT, existing).query();
+    }
+
+    /** Which of the table's rows the delta speaks for. */
+    private Scope scope(Stage stage) {
+        Incremental incremental = model.incremental();
+        if (incremental == null || incremental.strategy() == Incremental.Strategy.MERGE) {
+            return Scope.NONE;
+        }
+        Incremental.Cursor cursor = incremental.cursor();
+        String sameKey = "(" + Sql.list(model.key(), name -> "t." + Sql.name(name)) + ") IN (SELECT "
+                + Sql.names(model.key()) + " FROM " + stage.sql() + ")";
+        if (window == null || cursor == null) {
+            return incremental.strategy() == Incremental.Strategy.APPEND ? Scope.NONE : Scope.where(sameKey);
+        }
+        String column = Sql.name(cursor.column());
+        if (incremental.strategy() == Incremental.Strategy.APPEND) {
+            return Scope.alreadyAmong("t." + column + " >= (SELECT min(" + column + ") FROM " + stage.sql() + ") OR t."
+                    + column + " IS NULL");
+        }
+        if (!model.key().isEmpty()) {
+            return Scope.where(window.covers("t." + column) + " OR " + sameKey);
+        }
+        checks.refuseOutside(stage.sql(), cursor.column(), window);
+        return Scope.where(window.covers("t." + column));
+    }
+}

@@ -1,0 +1,173 @@
+package dev.rowhaul.model.plan;
+
+import dev.rowhaul.connect.Session;
+import dev.rowhaul.model.plan.BuildOptions.Flag;
+import dev.rowhaul.model.plan.Built.Definition;
+import dev.rowhaul.model.plan.Diagnostic.Code;
+import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.Materialization;
+import dev.rowhaul.model.project.Model;
+import dev.rowhaul.model.project.Project;
+import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.table.TableName;
+import dev.rowhaul.target.Move;
+import dev.rowhaul.target.Move.Decision;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Plans the selected models. It writes nothing. */
+public final class Planner {
+    private final Estate estate;
+    private final Project project;
+    private final BuildOptions options;
+    private final Discovery discovery;
+    private final Migrations migrations;
+    private final List<Diagnostic> diagnostics = new ArrayList<>();
+
+    public Planner(Session session, Estate estate, BuildOptions options) {
+        this.estate = estate;
+        this.project = estate.project();
+        this.options = options;
+        Lineage lineage = new Lineage(estate);
+        this.discovery = new Discovery(estate, lineage);
+        this.migrations = new Migrations(session, estate, lineage, discovery, options, diagnostics);
+    }
+
+    public Plan plan(List<Model> selected) {
+        Map<String, Move> moves = migrations.decide(selected);
+        Map<String, Step> steps = new LinkedHashMap<>();
+        selected.forEach(model -> steps.put(model.name(), step(model, moves.get(model.name()))));
+        Map<String, Model> absent = new HashMap<>();
+        for (Model model : selected) {
+            project.parents(model).stream()
+                    .filter(parent -> !steps.containsKey(parent.name()) && !estate.exists(parent.relation()))
+                    .filter(parent -> absent.put(parent.name(), parent) == null)
+                    .forEach(parent -> report(
+                            Code.S301,
+                            model,
+                            "it reads " + parent.name() + ", which is not selected and was never built. Select +"
+                                    + model.name() + "."));
+        }
+        return new Plan(
+                List.copyOf(steps.values()),
+                moves.keySet().stream().map(steps::get).toList(),
+                diagnostics);
+    }
+
+    private Step step(Model model, @Nullable Move move) {
+        boolean takesOver = move != null && move.decision() != Decision.DONE;
+        boolean hasRows = move != null && move.decision().movesRows();
+        Built own = estate.built(model.relation()).orElse(null);
+        Built before = move != null && takesOver ? estate.built(move.origin()).orElse(null) : own;
+        if (move == null || !takesOver || move.decision() == Decision.RENAMED) {
+            refuseOthers(model, own);
+            hasRows = continues(model, own);
+        }
+        Definition definition = Definition.of(model, discovery::identity);
+        Definition old = before == null ? Definition.UNKNOWN : before.definition();
+        boolean rewritten = !old.equals(Definition.UNKNOWN)
+                && !(definition.variables().equals(old.variables()) && definition.hasQueryOf(old));
+
+        String reason = null;
+        Step.Action action = hasRows ? Step.Action.CONTINUE : Step.Action.BUILD;
+        if (move != null && takesOver) {
+            reason = "renamed from " + move.origin() + (rewritten ? ", and query changed" : "");
+        } else if (own == null && !hasRows) {
+            reason = "first run";
+        } else if (rewritten) {
+            reason = "query changed";
+        } else if (own != null
+                && (own.materialized() != model.materialized()
+                        || (!old.equals(Definition.UNKNOWN) && !old.grain().equals(definition.grain())))) {
+            reason = "config changed";
+        }
+        Incremental incremental = model.incremental();
+        if (hasRows && refreshes(model)) {
+            guardSnapshot(model, model.snapshot());
+            action = Step.Action.BUILD;
+            reason = "full refresh";
+        } else if (hasRows && rewritten && incremental != null && incremental.replay() != Incremental.Replay.FORWARD) {
+            // Renaming a column changes the query too, and must not cost the history.
+            if (old.renamedColumns().containsAll(definition.renamedColumns())) {
+                boolean full = incremental.replay() == Incremental.Replay.FULL;
+                action = full ? Step.Action.BUILD : Step.Action.REPLAY;
+                reason += full ? ", so replayed in full" : ", so replayed in part";
+            } else {
+                reason += ", but not replayed, as a column is renamed";
+            }
+        }
+        return new Step(model, discovery.identity(model.name()), definition, action, reason, before, move);
+    }
+
+    private boolean refreshes(Model model) {
+        return Objects.requireNonNullElse(model.fullRefresh(), options.has(Flag.FULL_REFRESH));
+    }
+
+    /** Whether the model goes on from the rows under its name. History that it would drop instead needs consent. */
+    private boolean continues(Model model, @Nullable Built own) {
+        Materialization now = model.materialized();
+        Materialization was = own != null ? own.materialized() : now;
+        if (!estate.isTable(model.relation())) {
+            return false;
+        }
+        if (was == now || !was.hasHistory()) {
+            return now == Materialization.INCREMENTAL || (now == Materialization.SNAPSHOT && was == now);
+        }
+        boolean consent = options.has(Flag.FULL_REFRESH)
+                && (was != Materialization.SNAPSHOT || options.has(Flag.ALLOW_SNAPSHOT_FULL_REFRESH));
+        if (own != null && own.hasOwnHistory() && !consent) {
+            report(
+                    Code.M110,
+                    model,
+                    "it was materialized as " + was + " and is now " + now + ", which would drop the history in "
+                            + model.relation()
+                            + ". Restore `materialized`, give the new model another name, or run with --full-refresh"
+                            + (was == Materialization.SNAPSHOT ? " --allow-snapshot-full-refresh." : "."));
+        }
+        return false;
+    }
+
+    private void guardSnapshot(Model model, @Nullable Snapshot snapshot) {
+        Snapshot.Permission permission = snapshot == null ? Snapshot.Permission.ALLOW : snapshot.fullRefresh();
+        if (permission == Snapshot.Permission.DENY) {
+            report(
+                    Code.M110,
+                    model,
+                    "a full refresh would drop this snapshot's history, which is denied. Exclude it, give it"
+                            + " `full_refresh false`, or loosen `models.snapshots`.");
+        } else if (permission == Snapshot.Permission.REQUIRE_CONFIRMATION
+                && !options.has(Flag.ALLOW_SNAPSHOT_FULL_REFRESH)) {
+            report(
+                    Code.M110,
+                    model,
+                    "a full refresh would drop this snapshot's history. Confirm with --allow-snapshot-full-refresh.");
+        }
+    }
+
+    private void refuseOthers(Model model, @Nullable Built own) {
+        TableName name = model.relation();
+        Optional<String> owner = own == null
+                ? Optional.of(estate.isSynced(name) ? "is a synced table" : "exists, and rowhaul did not create it")
+                        .filter(any -> estate.exists(name) && !estate.isModelsTable(name))
+                : Optional.of("belongs to the target " + own.target())
+                        .filter(any -> !own.project().equals(project.config().schema())
+                                && !own.target().equals(project.config().target()));
+        owner.ifPresent(whose -> report(
+                Code.M110,
+                model,
+                name + " " + whose + ". Give the model another name, `alias` or `schema`"
+                        + (model.materialized().hasHistory() && estate.isTable(name)
+                                ? "; `migrate_from " + name + "` then starts it from those rows."
+                                : ".")));
+    }
+
+    private void report(Code code, Model model, String message) {
+        diagnostics.add(new Diagnostic(code, model.name(), message));
+    }
+}

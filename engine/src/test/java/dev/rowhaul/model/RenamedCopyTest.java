@@ -1,0 +1,127 @@
+package dev.rowhaul.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rowhaul.api.ConfigFile;
+import dev.rowhaul.api.Rowhaul;
+import dev.rowhaul.api.Selection;
+import dev.rowhaul.model.plan.BuildOptions;
+import dev.rowhaul.run.TableResult;
+import dev.rowhaul.testing.Server;
+import dev.rowhaul.testing.TestDatabase;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Synced tables beside models: a change of their target name, and a sync before a build. */
+class RenamedCopyTest extends OnAProject {
+    private TestDatabase source;
+
+    @BeforeEach
+    void fillSource() {
+        source = Server.MARIADB.newDatabase();
+        source.execute(
+                "CREATE TABLE t (id int PRIMARY KEY, pin int, day date NOT NULL, KEY (pin)); CREATE TABLE other (id int PRIMARY KEY);"
+                        + " INSERT INTO t VALUES (1, 1, '2024-01-01'), (2, 2, '2024-02-01'), (3, 3, '2024-02-01')");
+    }
+
+    @AfterEach
+    void dropSource() {
+        source.close();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"strategy: hash_diff", "strategy: id_watermark", "partition: {column: day, by: month}"})
+    void rowsFlagsAndCheckpointsFollowTheNameAndBack(String setting) {
+        String tracked = "layout: tracked, " + setting;
+        sync("copy", tracked);
+        source.execute("DELETE FROM t WHERE id = 1");
+        run("copy", tracked, rowhaul -> rowhaul.repair(Selection.ALL));
+        sync("copy", tracked);
+        List<String> before = db.rows("TABLE copy.t ORDER BY 1");
+
+        assertThat(run("copy", tracked + ", as: u", rowhaul -> rowhaul.plan(Selection.ALL))
+                        .get(0)
+                        .changes())
+                .singleElement()
+                .asString()
+                .contains("takes over the rows and the checkpoint of copy.t");
+        TableResult renamed = sync("copy", tracked + ", as: u");
+
+        assertThat(renamed.reason()).isNull();
+        assertThat(renamed.inserted() + renamed.updated()).isZero();
+        assertThat(db.rows("TABLE copy.u ORDER BY 1")).isEqualTo(before).isEqualTo(db.rows("TABLE copy.t ORDER BY 1"));
+        assertThat(db.rows("SELECT 1 FROM pg_indexes WHERE tablename = 'u'")).hasSize(2);
+
+        source.execute("INSERT INTO t VALUES (4, 4, '2024-03-01')");
+        sync("copy", tracked + ", as: u");
+        source.execute("DELETE FROM t WHERE id = 4");
+        run("copy", tracked + ", as: u", rowhaul -> rowhaul.repair(Selection.ALL));
+        sync("copy", tracked);
+        assertThat(db.rows("SELECT id, _deleted_in_source FROM copy.t ORDER BY 1"))
+                .containsExactly("1|t", "2|f", "3|f", "4|t");
+    }
+
+    @Test
+    void aSecondCopyGetsNothingThatItsSettingsLeaveOut() {
+        sync("copy", "layout: tracked");
+        TableResult second = sync("shared", "layout: tracked, exclude: [pin], where: id > 2");
+
+        assertThat(second.notes()).anyMatch(note -> note.contains("does not take over the flagged rows of copy.t"));
+        assertThat(db.rows("SELECT id, to_jsonb(t) ? 'pin' FROM shared.t")).containsExactly("3|f");
+    }
+
+    @Test
+    void aFollowedTableKeepsItsFlaggedRows() {
+        run("copy", "layout: tracked", rowhaul -> rowhaul.follow(Selection.ALL, true));
+        source.execute("DELETE FROM t WHERE id = 1");
+        run("copy", "layout: tracked", rowhaul -> rowhaul.follow(Selection.ALL, true));
+        source.execute("DELETE FROM t WHERE id = 2");
+
+        List<TableResult> results = run("moved", "layout: tracked", rowhaul -> rowhaul.follow(Selection.ALL, true));
+
+        assertThat(results).allMatch(one -> one.failure() == null);
+        assertThat(db.rows("SELECT id, _deleted_in_source FROM moved.t ORDER BY 1"))
+                .containsExactly("1|t", "2|t", "3|f");
+    }
+
+    @Test
+    void aBuildSyncsJustWhatItsModelsReadAndSkipsThemIfThatFails() {
+        model("m", "materialized table", "SELECT id FROM __source(\"copy.t\")");
+        model("local", "", READINGS);
+        Function<Rowhaul, Outcome> build = rowhaul -> rowhaul.build(BuildOptions.ALL.with(BuildOptions.Flag.SYNC));
+
+        assertThat(run("copy", "}, other: {", build).tables())
+                .extracting(TableResult::table)
+                .containsExactly("copy.t", "marts.local", "marts.m");
+        assertThat(ids("m")).isEqualTo("1,2,3");
+
+        source.execute("DELETE FROM t");
+        assertThat(errors(run("copy", "", build)))
+                .hasSize(2)
+                .last()
+                .asString()
+                .contains("marts.m: skipped, because copy.t failed");
+    }
+
+    private TableResult sync(String schema, String settings) {
+        TableResult result =
+                run(schema, settings, rowhaul -> rowhaul.sync(Selection.ALL)).get(0);
+        assertThat(result.error()).isNull();
+        return result;
+    }
+
+    private <T> T run(String schema, String settings, Function<Rowhaul, T> job) {
+        write(
+                "rowhaul.yaml",
+                "target: " + url + "\nmodels: {schema: marts}\nsources:\n  s: {url: '" + source.followerUrl()
+                        + "', schema: " + schema + ", tables: {t: {" + settings + "}}}");
+        try (Rowhaul rowhaul = Rowhaul.open(ConfigFile.read(folder.resolve("rowhaul.yaml")))) {
+            return job.apply(rowhaul);
+        }
+    }
+}
