@@ -86,12 +86,6 @@ public final class Setting<T> {
     /** Set on a source: the id under which {@code follow} reads its binary log. */
     public static final Setting<Long> SERVER_ID = new Setting<>("server_id");
 
-    /** Set by models: columns that a merge fills in new rows and never updates. */
-    public static final Setting<List<String>> INSERT_ONLY = new Setting<>("insert_only");
-
-    /** Set by models and migrations: whatever has the table's name gives way, so the table counts as new. */
-    public static final Setting<Boolean> DISPLACE = new Setting<>("displace");
-
     public enum SkippedEvent {
         INSERT,
         UPDATE,

@@ -42,6 +42,12 @@ public record TablePlan(
     /** Set by a job, never by a user: it only adds to the table, and cannot send the earlier rows again. */
     public static final Setting<Boolean> ACCUMULATES = new Setting<>("accumulates");
 
+    /** Set by a job: columns that a merge fills in new rows and never updates. */
+    public static final Setting<List<String>> INSERT_ONLY = new Setting<>("insert_only");
+
+    /** Set by a job: whatever has the table's name gives way, so the table counts as new. */
+    public static final Setting<Boolean> DISPLACE = new Setting<>("displace");
+
     public record Index(String name, List<Column> columns) {}
 
     public record Partition(Column column, Setting.Partitioning.By by) {}

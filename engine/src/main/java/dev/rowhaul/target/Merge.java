@@ -4,7 +4,6 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -268,7 +267,7 @@ final class Merge {
 
     /** Key columns too, since equal keys can differ in their bytes, as 1.0 and 1.00 do. */
     private List<Field> updatable() {
-        List<String> insertOnly = plan.settings().get(Setting.INSERT_ONLY, List.of());
+        List<String> insertOnly = plan.settings().get(TablePlan.INSERT_ONLY, List.of());
         return match.written().stream()
                 .filter(field -> !insertOnly.contains(field.name()))
                 .filter(field -> target.relation()

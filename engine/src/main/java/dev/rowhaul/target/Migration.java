@@ -6,7 +6,6 @@ import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Column;
-import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import java.util.LinkedHashMap;
@@ -110,7 +109,7 @@ public final class Migration {
                         ? null
                         : new TablePlan.Partition(
                                 among(columns, List.of(partition.column())).get(0), partition.by()),
-                TableSettings.NONE.with(Setting.DISPLACE, true));
+                TableSettings.NONE.with(TablePlan.DISPLACE, true));
     }
 
     /** None, unless all are there. */

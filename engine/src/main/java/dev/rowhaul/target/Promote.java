@@ -7,7 +7,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
-import dev.rowhaul.table.Setting;
+import dev.rowhaul.table.TablePlan;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -53,7 +53,7 @@ public final class Promote {
         this(deliveries, () -> {}, List.of(), () -> {});
     }
 
-    /** @param displacement clears the name of a table whose plan has it {@linkplain Setting#DISPLACE count as new} */
+    /** @param displacement clears the name of a table whose plan has it {@linkplain TablePlan#DISPLACE count as new} */
     public Promote(Delivery delivery, @Nullable Displacement displacement, Runnable last) {
         this(List.of(delivery), () -> {}, List.of(), last);
         this.displacement = displacement;

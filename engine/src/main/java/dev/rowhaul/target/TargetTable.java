@@ -27,7 +27,7 @@ public final class TargetTable {
 
     /** @throws Failure if the plan must not write this table */
     TargetTable(Session session, TablePlan plan, StoredState stored, Fields resolver) {
-        Relation found = plan.settings().is(Setting.DISPLACE)
+        Relation found = plan.settings().is(TablePlan.DISPLACE)
                 ? null
                 : Relation.find(session, plan.target()).orElse(null);
         this.plan = plan;

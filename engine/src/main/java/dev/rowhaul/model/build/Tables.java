@@ -8,7 +8,6 @@ import dev.rowhaul.pg.Output;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Tally;
-import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import dev.rowhaul.target.Claim;
@@ -59,7 +58,7 @@ final class Tables {
 
     void replace(List<Output> columns, boolean wasView) {
         Map<String, String> types = types(columns);
-        Claimed table = claim.add(Plans.of(model, types, TableSettings.NONE.with(Setting.DISPLACE, wasView)), tally);
+        Claimed table = claim.add(Plans.of(model, types, TableSettings.NONE.with(TablePlan.DISPLACE, wasView)), tally);
         Stage stage = fill(Stage.forReload(table, false), columns, List.of());
         auditor.check(stage.sql());
         Displacement view = wasView ? new Displacement(session, model.relation(), types, false) : null;
@@ -70,7 +69,7 @@ final class Tables {
     void extend(List<Output> columns, List<String> existing, boolean keepsColumns) {
         TableSettings settings = TableSettings.NONE
                 .with(TablePlan.ACCUMULATES, keepsColumns)
-                .with(Setting.INSERT_ONLY, insertOnly(columns));
+                .with(TablePlan.INSERT_ONLY, insertOnly(columns));
         Stage stage = fill(
                 Stage.forRows(claim.add(Plans.of(model, types(columns), settings), tally), false), columns, existing);
         Scope scope = scope(stage);
