@@ -39,12 +39,42 @@ public final class Section {
         return Optional.ofNullable(entries().get(key)).filter(one -> !one.isNull());
     }
 
+    public Optional<Value> require(String key) {
+        Optional<Value> found = get(key);
+        if (found.isEmpty() && value.isPresent()) {
+            remarks.missing().add(path + key);
+        }
+        return found;
+    }
+
+    /** Empty if it is missing, which ends the import before anything is made of it. */
+    public String text(String key) {
+        return require(key).map(Value::text).orElse("");
+    }
+
+    public List<Value> list(String key) {
+        return get(key).map(Value::items).orElse(List.of());
+    }
+
     public Section optional(String key) {
         return new Section(path + key + ".", get(key), remarks);
     }
 
+    public Section required(String key) {
+        return new Section(path + key + ".", require(key), remarks);
+    }
+
     public void warn(String key, String predicate) {
         remarks.warnings().add(path + key + " " + predicate);
+    }
+
+    /** Names those of the keys that are present, with the reason why they are not translated. */
+    public void inert(String why, String... keys) {
+        List<String> present = new ArrayList<>(List.of(keys));
+        present.removeIf(key -> get(key).isEmpty());
+        if (!present.isEmpty()) {
+            warn(String.join(", ", present), (present.size() == 1 ? "has" : "have") + " no meaning here: " + why);
+        }
     }
 
     /** Call when every known key has been asked for. */

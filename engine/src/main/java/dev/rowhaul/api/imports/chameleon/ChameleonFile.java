@@ -4,6 +4,7 @@ import dev.rowhaul.api.Config;
 import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.api.imports.Imported;
+import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Document;
 import dev.rowhaul.run.Failure;
 import java.nio.file.Path;

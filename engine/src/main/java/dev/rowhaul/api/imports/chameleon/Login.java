@@ -1,10 +1,9 @@
 package dev.rowhaul.api.imports.chameleon;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.rowhaul.api.imports.Section;
+import dev.rowhaul.api.imports.Urls;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.run.Secret;
-import java.net.URLEncoder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +25,7 @@ record Login(String server, String parameters, @Nullable Secret password) {
                 .orElse(USUAL_TIMEOUT);
         section.inert("text is read in each column's own character set.", "charset");
         return new Login(
-                encoded(section.text("user")) + "@" + host + port,
+                Urls.encode(section.text("user")) + "@" + host + port,
                 timeout == USUAL_TIMEOUT ? "" : "?connect_timeout=" + timeout,
                 section.get("password")
                         .map(Value::secret)
@@ -36,7 +35,7 @@ record Login(String server, String parameters, @Nullable Secret password) {
     }
 
     String url(String scheme, String database) {
-        return scheme + "://" + server + "/" + encoded(database) + parameters;
+        return scheme + "://" + server + "/" + Urls.encode(database) + parameters;
     }
 
     private static String host(Value value) {
@@ -47,9 +46,5 @@ record Login(String server, String parameters, @Nullable Secret password) {
             return "[" + host + "]";
         }
         throw value.invalid("must be one host name or address. rowhaul connects by TCP, not through a socket file.");
-    }
-
-    private static String encoded(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

@@ -1,6 +1,7 @@
 package dev.rowhaul.api.imports.chameleon;
 
 import dev.rowhaul.api.SourceConfig;
+import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.Setting;

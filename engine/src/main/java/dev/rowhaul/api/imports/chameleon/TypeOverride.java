@@ -1,5 +1,6 @@
 package dev.rowhaul.api.imports.chameleon;
 
+import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
 import java.util.ArrayList;
 import java.util.List;
