@@ -105,7 +105,7 @@ final class Table {
         Method used = method == Method.FULL_BY_SOURCE && label.isEmpty() ? Method.FULL : method;
         Optional<String> labelColumn = Key.of(load, "source_column").text();
         return TableSettings.NONE
-                .with(Setting.AS, outputName.text().orElseThrow())
+                .with(Setting.AS, Names.cut(outputName.text().orElseThrow()))
                 .with(Setting.STRATEGY, used.strategy)
                 .withAny(Setting.ON_DELETE, Optional.of(used.onDelete).filter(Setting.OnDelete.DELETE::equals))
                 .withAny(
