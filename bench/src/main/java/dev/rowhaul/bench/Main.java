@@ -18,6 +18,7 @@ import dev.rowhaul.bench.row.FullLoad;
 import dev.rowhaul.bench.row.HalfChanged;
 import dev.rowhaul.bench.row.Incremental;
 import dev.rowhaul.bench.row.Memory;
+import dev.rowhaul.bench.row.Models;
 import dev.rowhaul.bench.row.Python;
 import dev.rowhaul.bench.row.Reload;
 import dev.rowhaul.bench.row.Row;
@@ -61,6 +62,7 @@ public final class Main implements Callable<Integer> {
             new Serve(),
             new SingerTap(),
             new SingerTarget(),
+            new Models(),
             new Python(),
             new Memory());
     private static final List<String> IDS = ROWS.stream().map(Row::id).toList();

@@ -30,7 +30,7 @@ public final class Orders {
 
     public static final String ADD_KEY = "ALTER TABLE orders ADD PRIMARY KEY (id)";
 
-    static final String VALUE_COLUMNS =
+    public static final String VALUE_COLUMNS =
             "customer_id, status, qty, amount, discount, email, city, note, ship_date, created_at, updated_at";
 
     private static final String MYSQL_COLUMNS = """

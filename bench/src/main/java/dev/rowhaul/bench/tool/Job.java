@@ -16,6 +16,7 @@ public record Job(Task task, Workload workload, Database target, Path folder) {
     /** Writes a configuration file and returns its path. */
     String file(String name, String text) {
         try {
+            Files.createDirectories(folder.resolve(name).getParent());
             return Files.writeString(folder.resolve(name), text).toString();
         } catch (IOException e) {
             throw new Fault(e);

@@ -32,6 +32,7 @@ public class Rowhaul implements Tool {
             case SERVE -> List.of(LAUNCHER, "serve", source, target, "--schema", "public", "--port=0", "--schedule=1d");
             case SERVE_BUSILY ->
                 List.of(LAUNCHER, "serve", source, target, "--schema", "public", "--port=0", "--schedule=1s");
+            case PLAN, BUILD, MIGRATE -> new Modellers.Ours().command(job);
             case HELP -> List.of(LAUNCHER, "--help");
             case INCREMENTAL ->
                 List.of(LAUNCHER, "sync", "--config", job.file("rowhaul.yaml", """

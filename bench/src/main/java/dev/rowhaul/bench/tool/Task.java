@@ -21,5 +21,10 @@ public enum Task {
     SERVE,
     /** The same, with one sync after another. */
     SERVE_BUSILY,
+    /** Say what building the models would do. */
+    PLAN,
+    BUILD,
+    /** Give a table another name, and keep the old one. */
+    MIGRATE,
     HELP
 }
