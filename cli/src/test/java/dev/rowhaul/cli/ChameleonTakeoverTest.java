@@ -140,6 +140,21 @@ class ChameleonTakeoverTest {
     }
 
     @Test
+    void aCascadeReachesATableWhoseKeyIsCast() {
+        source.execute("""
+                CREATE TABLE parts (id int AUTO_INCREMENT PRIMARY KEY, item int,
+                  FOREIGN KEY (item) REFERENCES `Order Items` (Id) ON DELETE CASCADE);
+                INSERT INTO parts VALUES (5, 1), (6, 2)""");
+        target.execute("CREATE TABLE \"Shop\".parts (id bigserial PRIMARY KEY, item integer)");
+        run("follow --once").exited(0);
+        source.execute("DELETE FROM `Order Items` WHERE Id = 2");
+
+        run("follow --once").exited(0);
+
+        assertThat(target.rows("TABLE \"Shop\".parts")).containsExactly("5|1");
+    }
+
+    @Test
     void neitherAReloadNorARepairEmptiesAnArchive() {
         run("sync --full --table archive").exited(0);
         target.execute("UPDATE \"Shop\".archive SET n = 0 WHERE id = 2");

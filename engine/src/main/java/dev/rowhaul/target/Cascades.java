@@ -97,7 +97,7 @@ public final class Cascades {
             List<Field> oldKey = target.fields(Changes.oldKey(target.plan()));
             session.execute("INSERT INTO " + stage.sql() + " (" + Sql.list(fields, Field::quoted) + ", "
                     + Sql.list(oldKey, Field::quoted) + ", _rowhaul_delete, _rowhaul_sequence) SELECT "
-                    + Sql.list(fields, this::after) + ", " + Sql.list(target.key(), this::before)
+                    + Sql.list(fields, this::after) + ", " + Sql.list(target.key(), this::oldKey)
                     + ", deleted, sequence FROM " + HITS);
             rules.get(0).onward().forEach(this::passOn);
             session.execute("DROP TABLE " + HITS);
@@ -152,6 +152,11 @@ public final class Cascades {
                         + ", deleted AND " + (onward.onDelete() == Effect.CASCADE) + ", sequence FROM " + HITS
                         + " WHERE CASE WHEN deleted THEN " + (onward.onDelete() != Effect.NOTHING) + " ELSE "
                         + (onward.onUpdate() != Effect.NOTHING) + " AND " + changed + " END");
+    }
+
+    /** A deleted row has none, or folding would stage its deletion again, which a stage's unique index refuses. */
+    private String oldKey(Field field) {
+        return "CASE WHEN NOT deleted THEN " + before(field) + " END";
     }
 
     private String before(Field field) {
