@@ -40,6 +40,26 @@ def test_verify_returns_differences_and_repairs_them(source, target):
     assert target.rows(ITEMS) == [(1, "žula"), (2, "b"), (3, None)]
 
 
+def test_build_returns_models_migrations_and_diagnostics(target, tmp_path):
+    config = {"target": target.url, "models": {"path": tmp_path, "schema": "marts"}}
+    (tmp_path / "a.sql").write_text("MODEL (materialized incremental); SELECT @@n AS n")
+    (tmp_path / "gone.sql").write_text("MODEL (materialized incremental); SELECT 'kept' AS history")
+    (tmp_path / "unwanted.sql").write_text("MODEL (materialized table); SELECT 1 / 0 AS n")
+    rowhaul.build(config=config, select=["a", "gone"], vars={"n": 1})
+    (tmp_path / "a.sql").rename(tmp_path / "b.sql")
+    (tmp_path / "gone.sql").unlink()
+    (tmp_path / "new.sql").write_text("MODEL (materialized incremental); SELECT true AS fresh")
+
+    result = rowhaul.build(config=config, exclude="unwanted", vars={"n": 2})
+
+    assert {table.table: table.strategy for table in result.tables} == dict.fromkeys(
+        ["marts.b", "marts.new"], "incremental"
+    )
+    assert result.migrations == (rowhaul.Migration("b", "marts.a", "marts.b", "migrate", "automatic"),)
+    assert [(found.level, found.code, found.model) for found in result.diagnostics] == [("warning", "M108", "gone")]
+    assert target.rows("TABLE marts.b ORDER BY n") == [(1,), (2,)]
+
+
 def test_the_values_of_a_mapping_are_literal(source, target):
     password = '${HOME} $${ "\\ \U0001f511 007'
     url = source.url.replace(f":{source.password}@", "@")

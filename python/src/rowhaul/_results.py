@@ -71,6 +71,7 @@ class Migration:
 class Diagnostic:
     level: str
     code: str
+    model: str
     message: str
 
 
