@@ -73,14 +73,20 @@ class ServeTest {
     }
 
     @Test
-    void aRunThatIsCutShortIsStillDueAndAFinishedOneIsNot() throws IOException {
+    void aStuckRunIsNotOverlappedAndIsStillDueAfterARestartAndAFinishedOneIsNot() throws IOException {
         source.execute(
                 "CREATE TABLE items (id int PRIMARY KEY, filler text); INSERT INTO items SELECT seq, REPEAT('x', 200) FROM seq_1_to_5000");
         try (Proxy proxy = Proxy.to(source.readerUrl())) {
             String file = file(target.ownerUrl(), entry("shop", proxy.url(), "6h"));
             proxy.stallAfter(500_000);
-            try (Served served = new Served(folder, file)) {
+            String hurried =
+                    file(target.ownerUrl(), entry("shop", proxy.url(), "1s"), entry("other", source.readerUrl(), "1s"));
+            try (Served served = new Served(folder, hurried)) {
                 Await.until("the load stalls", proxy::isStalled);
+                served.awaitRuns("other", (int) served.runs("other") + 3);
+                assertThat(served.runs("shop")).isZero();
+                assertThat(target.rows("SELECT epoch FROM _rowhaul.slices WHERE source = 'shop'"))
+                        .containsExactly("1");
                 served.stop();
             }
             proxy.resume();

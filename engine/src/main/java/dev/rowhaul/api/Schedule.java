@@ -23,7 +23,7 @@ public sealed interface Schedule {
 
     /** @param zone whose wall clock cron fields go by */
     static Schedule parse(String given, ZoneId zone) {
-        String text = given.strip().replaceAll("\\s+", " ");
+        String text = given.replaceAll("[\\s\\h]+", " ").strip();
         if (text.equalsIgnoreCase("follow")) {
             return new Follow();
         }
