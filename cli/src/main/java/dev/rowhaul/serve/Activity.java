@@ -68,8 +68,8 @@ final class Activity implements Consumer<Event> {
         due = next;
     }
 
-    synchronized boolean isBusy() {
-        return busy;
+    synchronized boolean isSyncing() {
+        return busy && schedule instanceof Schedule.Timed;
     }
 
     synchronized void began() {

@@ -61,6 +61,10 @@ final class Jobs {
         endless.keySet().forEach(Rowhaul::stop);
     }
 
+    boolean hasFollowers() {
+        return endless.containsValue(true);
+    }
+
     /** Each on a thread of its own, so that a connection which will not be cut holds up no other. */
     void cancel(boolean followersToo) {
         endless.forEach((job, isEndless) -> {

@@ -1,6 +1,7 @@
 package dev.rowhaul.serve;
 
 import dev.rowhaul.cli.output.Text;
+import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.serve.Standing.Health;
 import dev.rowhaul.target.TableStatus;
 import java.time.Duration;
@@ -78,7 +79,7 @@ final class OverviewPage extends Page {
                 <tr><td class="name"><a href="?q={}">{}</a></td><td>{}</td><td>{}</td><td class="n">{}</td>{}{}</tr>""",
                 encoded(source.source()),
                 source.source(),
-                source.source().equals(Service.MODELS) ? "after changes" : Objects.toString(source.schedule(), "none"),
+                source.source().equals(Plans.SOURCE) ? "after changes" : Objects.toString(source.schedule(), "none"),
                 now(source, own.stream().anyMatch(Standing::isWholeSource)),
                 Text.number(own.stream().filter(one -> !one.isWholeSource()).count()),
                 count(own, Health.FAILING),

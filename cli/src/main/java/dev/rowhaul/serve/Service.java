@@ -5,6 +5,7 @@ import dev.rowhaul.api.Schedule;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.api.ServeConfig;
 import dev.rowhaul.cli.output.Console;
+import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
@@ -21,16 +22,14 @@ import java.util.Objects;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** One process that runs every source on its schedule until it is told to stop. */
 public final class Service {
-    /** The source under which models are recorded. */
-    static final String MODELS = "models";
-
     private static final Duration POLL = Duration.ofMillis(200);
-    private static final Duration RUN_GRACE = Duration.ofSeconds(5);
+    private static final Duration RUN_GRACE = Duration.ofSeconds(3);
     private static final Duration FOLLOWER_GRACE = Duration.ofSeconds(40);
-    private static final Duration CANCEL_GRACE = Duration.ofSeconds(10);
+    private static final Duration CANCEL_GRACE = Duration.ofSeconds(3);
 
     private final Rowhaul rowhaul;
     private final ServeConfig config;
@@ -59,15 +58,16 @@ public final class Service {
                 activities.put(name, new Activity(name, config.schedules().get(name), log)));
         List<String> scheduled =
                 sources.stream().filter(config.schedules()::containsKey).toList();
-        try (Target target = rowhaul.target();
-                Duties duties = target.duties(scheduled, new Run(budget, event -> {}))) {
+        try (Target target = rowhaul.target()) {
+            Duties duties = target.duties(scheduled, new Run(budget, event -> {}));
             Pulse pulse = new Pulse(duties, log);
             State state = new State(target, pulse, activities, selection.tables());
             checkTarget(pulse);
             chores.add(pulse);
             Jobs jobs = new Jobs(rowhaul, target, log, alerts(state, duties, pulse));
             Semaphore turns = new Semaphore(config.maxRuns(), true);
-            scheduled.forEach(source -> chores.add(choreOf(source, jobs, duties, turns)));
+            Consumer<String> synced = models(scheduled, target, duties, jobs);
+            scheduled.forEach(source -> chores.add(choreOf(source, jobs, duties, turns, synced)));
             try (Site site = new Site(
                     config,
                     state,
@@ -105,12 +105,28 @@ public final class Service {
         return alerts::wake;
     }
 
-    private Chore choreOf(String source, Jobs jobs, Duties duties, Semaphore turns) {
+    /** Returns whom to tell that a source has been synced. Where nothing is scheduled, the models are only shown. */
+    private Consumer<String> models(List<String> scheduled, Target target, Duties duties, Jobs jobs) {
+        List<Activity> sources = List.copyOf(activities.values());
+        if (rowhaul.hasModels()) {
+            Activity activity = activities.computeIfAbsent(Plans.SOURCE, name -> new Activity(name, null, log));
+            if (!scheduled.isEmpty()) {
+                Building building = new Building(activity, sources, target, duties, jobs, config.buildEvery(), log);
+                chores.add(building);
+                return building::synced;
+            }
+        }
+        return source -> {};
+    }
+
+    private Chore choreOf(String source, Jobs jobs, Duties duties, Semaphore turns, Consumer<String> synced) {
         Activity activity = Objects.requireNonNull(activities.get(source));
         Selection own = new Selection(List.of(source), selection.tables());
         if (config.schedules().get(source) instanceof Schedule.Timed schedule) {
-            return new Syncing(
-                    activity, schedule, duties, turns, log, () -> jobs.run(activity, false, job -> job.sync(own)));
+            return new Syncing(activity, schedule, duties, turns, log, () -> {
+                jobs.run(activity, false, job -> job.sync(own));
+                synced.accept(source);
+            });
         }
         return new Streaming(source, log, () -> jobs.run(activity, true, job -> job.follow(own, false)));
     }
@@ -123,8 +139,9 @@ public final class Service {
         BooleanSupplier ended = () -> chores.stream().noneMatch(Chore::isAlive);
         await(ended, RUN_GRACE);
         jobs.cancel(false);
-        await(ended, FOLLOWER_GRACE);
+        await(() -> !jobs.hasFollowers(), FOLLOWER_GRACE);
         jobs.cancel(true);
+        // Over a stalled network a driver can take long to let go, and stopping dead is safe too.
         await(ended, CANCEL_GRACE);
     }
 

@@ -1,5 +1,6 @@
 package dev.rowhaul.serve;
 
+import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Glob;
 import dev.rowhaul.target.Ledger;
@@ -68,7 +69,7 @@ final class State {
         return activities.containsKey(source)
                 && (narrowing.isEmpty()
                         || table.equals(Standing.WHOLE_SOURCE)
-                        || source.equals(Service.MODELS)
+                        || source.equals(Plans.SOURCE)
                         || narrowing.stream().anyMatch(glob -> glob.matches(TableStatus.nameOf(table))));
     }
 

@@ -167,6 +167,60 @@ class ServeTest {
         }
     }
 
+    @Test
+    void onlyTheModelsDownstreamOfAChangeAreBuiltAndAFailedBuildOutlastsAKill() throws IOException {
+        source.execute(
+                ITEMS + "; CREATE TABLE `odd, ~name+` (id int PRIMARY KEY); INSERT INTO `odd, ~name+` VALUES (1)");
+        model("factor", "SELECT 10 AS factor");
+        model("counted", "SELECT count(*) AS n FROM __source(\"shop.items\")");
+        model("scaled", "SELECT n * factor AS n FROM __ref(\"counted\"), __ref(\"factor\")");
+        model("odd", "SELECT 12 / (3 - count(*)) AS n FROM __source(\"shop.odd, ~name+\")");
+        String models = "models: {path: models, schema: marts}\n";
+        try (Served served =
+                new Served(folder, models + file(target.ownerUrl(), entry("shop", source.readerUrl(), "1s")))) {
+            served.awaitRuns("models", 1);
+            assertThat(target.rows("TABLE marts.scaled UNION ALL TABLE marts.odd"))
+                    .containsExactly("10", "6");
+
+            source.execute("INSERT INTO items VALUES (2)");
+            served.awaitRuns("models", 2);
+            served.awaitRuns("shop", (int) served.runs("shop") + 2);
+            assertThat(target.value("TABLE marts.scaled")).isEqualTo("20");
+            assertThat(
+                            target.rows(
+                                    "SELECT table_name, count(*) FROM _rowhaul.runs WHERE source = 'models' GROUP BY 1 ORDER BY 1"))
+                    .containsExactly("marts.counted|2", "marts.factor|1", "marts.odd|1", "marts.scaled|2");
+
+            source.execute("INSERT INTO `odd, ~name+` VALUES (2), (3)");
+            assertThat(hook.await(1)).containsExactly("failure models marts.odd");
+            Await.until(
+                    "the failure is stored",
+                    () -> target.rows("TABLE _rowhaul.alerts").size() == 1);
+        }
+        model("odd", "SELECT count(*) AS n FROM __source(\"shop.odd, ~name+\")");
+        try (Served served =
+                new Served(folder, models + file(target.ownerUrl(), entry("shop", source.readerUrl(), "6h")))) {
+            assertThat(hook.await(2)).endsWith("recovery models marts.odd");
+            assertThat(target.value("TABLE marts.odd")).isEqualTo("3");
+            assertThat(served.runs("shop")).isZero();
+        }
+    }
+
+    @Test
+    void modelsFollowAFollowedTable() throws IOException {
+        source.execute(ITEMS);
+        model("items", "SELECT * FROM __source(\"shop.items\")");
+        String file = "target: " + target.ownerUrl()
+                + "\nserve: {build_every: 1s}\nmodels: {path: models, schema: marts}\nsources:\n"
+                + entry("shop", source.followerUrl(), "follow");
+        try (Served served = new Served(folder, file)) {
+            awaitRows("marts", 1);
+            source.execute("INSERT INTO items VALUES (2)");
+            awaitRows("marts", 2);
+            assertThat(served.stop().err()).doesNotContain("error");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             schedule: 15 minutes   | port: 0                      | line 5: this is not a schedule
@@ -200,6 +254,12 @@ class ServeTest {
     private String file(String targetUrl, String... sources) {
         return "target: " + targetUrl + "\nserve: {webhook: '" + hook.url() + "'}\nsources:\n"
                 + String.join("", sources);
+    }
+
+    private void model(String name, String query) throws IOException {
+        Files.writeString(
+                Files.createDirectories(folder.resolve("models")).resolve(name + ".sql"),
+                "MODEL (materialized table);\n" + query);
     }
 
     private static String entry(String name, String url, String schedule) {

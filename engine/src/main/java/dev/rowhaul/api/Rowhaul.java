@@ -254,6 +254,10 @@ public final class Rowhaul implements AutoCloseable {
         }
     }
 
+    public boolean hasModels() {
+        return config.models() != null;
+    }
+
     private ModelConfig models() {
         ModelConfig models = config.models();
         if (models == null) {

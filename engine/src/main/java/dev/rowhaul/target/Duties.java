@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a process that runs unattended owes, kept in the target so that a restart loses none of it. Its session holds a
  * lock for each source, so no two processes serve the same one; after a lost connection the next call takes them again.
+ * Closing the {@link Target} releases them.
  */
-public final class Duties implements AutoCloseable {
+public final class Duties {
     /** A table that has changed since the models were built from it. */
     public record Change(String source, TableName table, long slice, long count) {}
 
@@ -110,8 +111,7 @@ public final class Duties implements AutoCloseable {
                 """, SAMPLES_KEPT, sources.toArray(String[]::new)));
     }
 
-    @Override
-    public synchronized void close() {
+    private void letGo() {
         if (held != null) {
             held.discard();
             held.close();
@@ -135,7 +135,7 @@ public final class Duties implements AutoCloseable {
                 if (!held.isDiscarded()) {
                     throw e;
                 }
-                close();
+                letGo();
             }
         }
         Session session = connector.session();
@@ -145,7 +145,7 @@ public final class Duties implements AutoCloseable {
             sources.forEach(source -> Locks.take(
                     session, Locks.key("_rowhaul", "schedules", source), "serving the source " + source, run));
         } catch (RuntimeException e) {
-            close();
+            letGo();
             throw e;
         }
         return work.apply(session);
