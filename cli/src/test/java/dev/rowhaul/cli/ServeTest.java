@@ -207,7 +207,7 @@ class ServeTest {
     }
 
     @Test
-    void modelsFollowAFollowedTable() throws IOException {
+    void modelsFollowAFollowedTableAndABrokenOneRecoversByBeingDeleted() throws IOException {
         source.execute(ITEMS);
         model("items", "SELECT * FROM __source(\"shop.items\")");
         String file = "target: " + target.ownerUrl()

@@ -92,6 +92,7 @@ public final class Build {
             Definitions definitions = new Definitions(lock.session(), run);
             selected.stream().map(model -> model.relation().schema()).distinct().forEach(definitions::createSchema);
             announce(plan);
+            forgetRemoved();
             for (Step step : plan.migrations()) {
                 Optional<Diagnostic> fault = step.migrates() ? migrate(step) : Optional.empty();
                 if (fault.isPresent()) {
@@ -116,6 +117,12 @@ public final class Build {
             claim.close();
             throw e;
         }
+    }
+
+    /** A model that was deleted while it failed would otherwise fail for ever. Another schema may be another project's. */
+    private void forgetRemoved() {
+        Set<TableName> present = project.models().stream().map(Model::relation).collect(Collectors.toSet());
+        target.forgetFailing(Plans.SOURCE, name -> name.schema().equals(project.config().schema()) && !present.contains(name));
     }
 
     private void announce(Plan plan) {

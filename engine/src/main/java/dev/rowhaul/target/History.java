@@ -117,6 +117,17 @@ final class History {
                 .filter(one -> isGone.test(one.getValue()))
                 .map(Map.Entry::getKey)
                 .toArray(String[]::new);
+        forget(session, source, names);
+    }
+
+    /** Forgets the failing tables that no run will try again. */
+    static void forgetFailing(Session session, String source, Predicate<TableName> isGone) {
+        forget(session, source, session.strings(LATEST + "SELECT table_name FROM latest WHERE source = ? AND status <> 'ok'", source).stream()
+                .filter(table -> isGone.test(TableStatus.nameOf(table)))
+                .toArray(String[]::new));
+    }
+
+    private static void forget(Session session, String source, String[] names) {
         if (names.length > 0) {
             session.execute(
                     "DELETE FROM _rowhaul.runs WHERE source = ? AND table_name = ANY (?::text[])", source, names);

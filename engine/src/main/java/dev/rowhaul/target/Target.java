@@ -202,6 +202,12 @@ public final class Target implements AutoCloseable {
         }
     }
 
+    public void forgetFailing(String source, Predicate<TableName> isGone) {
+        try (Session session = connector.session()) {
+            History.forgetFailing(session, source, isGone);
+        }
+    }
+
     public Ledger ledger() {
         return new Ledger(connector);
     }
