@@ -76,7 +76,16 @@ public final class Submitter {
                 retrying(() -> submission.forget(ended));
             }
             if (since(checkedAt).toSeconds() >= QUIET_SECONDS) {
-                watch(submission, submitted);
+                boolean quiet = !retrying(() -> submission.isWorkedOn(QUIET_SECONDS));
+                if (quiet && results.size() == tasks.size()) {
+                    // Only the hub has yet to hear of it.
+                    return Outcome.of(Outcome.Verdict.DONE);
+                } else if (quiet) {
+                    watch(submitted);
+                } else {
+                    sawWorker();
+                    lastNotice = null;
+                }
                 checkedAt = System.nanoTime();
             }
         }
@@ -98,12 +107,7 @@ public final class Submitter {
     }
 
     /** Says why nothing moves, and gives up once no worker has been there for as long as the run's patience. */
-    private void watch(Submission submission, Hub.Submitted submitted) {
-        if (retrying(() -> submission.isWorkedOn(QUIET_SECONDS))) {
-            sawWorker();
-            lastNotice = null;
-            return;
-        }
+    private void watch(Hub.Submitted submitted) {
         Failure absence;
         try {
             Hub.Presence workers = submitted.workers();

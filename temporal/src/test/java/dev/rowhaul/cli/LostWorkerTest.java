@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class LostWorkerTest {
     private static final String GATES = """
-            CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS $$
+            CREATE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$
             BEGIN
               IF TG_TABLE_NAME = 'slices' THEN
                 PERFORM pg_advisory_xact_lock_shared(1) WHERE NEW.source_table = 'keyless';
@@ -103,7 +103,7 @@ class LostWorkerTest {
         // Holds the finish before its commit, so that the frozen worker wakes while the stage is still there.
         try (Connection finish = target.connect()) {
             target.rows(finish, """
-                    CREATE OR REPLACE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql AS $$
+                    CREATE OR REPLACE FUNCTION gate() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$
                     BEGIN
                       PERFORM pg_advisory_xact_lock_shared(2) WHERE current_setting('application_name') LIKE '%/-1/%';
                       RETURN NEW;
