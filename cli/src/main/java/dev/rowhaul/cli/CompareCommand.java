@@ -1,30 +1,25 @@
 package dev.rowhaul.cli;
 
 import dev.rowhaul.api.Config;
-import dev.rowhaul.api.ConfigFile;
 import dev.rowhaul.api.Manifest;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.cli.output.Console;
 import dev.rowhaul.cli.output.Likenesses;
-import dev.rowhaul.cli.output.Progress;
 import dev.rowhaul.cli.output.Report;
-import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.TablePair;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "compare", description = "Compare two PostgreSQL tables on five levels; exit 1 if they differ.")
-final class CompareCommand extends Subcommand {
+final class CompareCommand extends ConfiguredCommand {
     private static final int MOST_SAMPLES = 10_000;
 
     @Parameters(index = "0", arity = "0..1", paramLabel = "LEFT", description = "The old table, as schema.table.")
@@ -47,22 +42,6 @@ final class CompareCommand extends Subcommand {
             description = "The database: a postgresql:// URL, or embedded:DIR. Default: the file's target.")
     @Nullable
     String url;
-
-    @Option(
-            names = "--config",
-            paramLabel = "FILE",
-            converter = Converters.Name.class,
-            description = "The file to read when there is no URL. Default: " + JobCommand.DEFAULT_FILE + ".")
-    @Nullable
-    String file;
-
-    @Option(
-            names = "--target",
-            paramLabel = "NAME",
-            converter = Converters.Name.class,
-            description = "Which of the file's `targets` to use.")
-    @Nullable
-    String target;
 
     @Option(
             names = "--key",
@@ -96,18 +75,19 @@ final class CompareCommand extends Subcommand {
     @Option(names = "--samples", paramLabel = "N", description = "Differing rows to name, of each kind. Default: 10.")
     int samples = 10;
 
-    @Option(names = "--jobs", paramLabel = "N", description = "Pairs at once. Default: one per core, from 2 to 16.")
-    int jobs = Budget.defaults().jobs();
+    @Override
+    Report run(Rowhaul rowhaul, Console console) {
+        return Likenesses.report(rowhaul.compare(pairs()));
+    }
 
     @Override
-    Report run(Console console, Cancellation cancellation) {
-        List<TablePair> pairs = pairs();
-        Budget budget = new Budget(jobs, Budget.defaults().memory());
-        try (Progress progress = console.progress();
-                Rowhaul rowhaul = Rowhaul.open(new Config(database(), List.of()), budget, progress)) {
-            cancellation.watch(rowhaul);
-            return Likenesses.report(rowhaul.compare(pairs));
+    Config config() {
+        if (url != null && (file != null || target != null)) {
+            throw Failure.config("--config and --target are for a file. Leave them out, or leave out --url.");
         }
+        return new Config(
+                url == null ? fromFile("Give the database with --url, name").target() : TargetConfig.of(url),
+                List.of());
     }
 
     private List<TablePair> pairs() {
@@ -126,18 +106,5 @@ final class CompareCommand extends Subcommand {
 
     private static boolean isTable(String name) {
         return name.contains(".") && !name.contains("://");
-    }
-
-    private TargetConfig database() {
-        if (url != null && (file != null || target != null)) {
-            throw Failure.config("--config and --target are for a file. Leave them out, or leave out --url.");
-        } else if (url != null) {
-            return TargetConfig.of(url);
-        } else if (file == null && !Files.exists(Path.of(JobCommand.DEFAULT_FILE))) {
-            throw Failure.config("there is no " + JobCommand.DEFAULT_FILE
-                    + " here. Give the database with --url, or name a file with --config.");
-        }
-        return ConfigFile.read(Path.of(Objects.requireNonNullElse(file, JobCommand.DEFAULT_FILE)), target)
-                .target();
     }
 }

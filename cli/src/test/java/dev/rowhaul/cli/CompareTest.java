@@ -229,7 +229,7 @@ class CompareTest {
 
     @Test
     void aUrlInPlaceOfATableIsNotRepeated() {
-        Program.inThisJvm("compare", "postgresql://u:hush@127.0.0.1/d", "s.r")
+        Program.inThisJvm("compare", "postgresql://u:hush@127.0.0.1/d", "s.r", "--url", DATABASE.url())
                 .exited(2)
                 .hides("hush");
     }
