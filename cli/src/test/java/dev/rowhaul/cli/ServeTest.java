@@ -210,14 +210,18 @@ class ServeTest {
     void modelsFollowAFollowedTableAndABrokenOneRecoversByBeingDeleted() throws IOException {
         source.execute(ITEMS);
         model("items", "SELECT * FROM __source(\"shop.items\")");
-        String file = "target: " + target.ownerUrl()
-                + "\nserve: {build_every: 1s}\nmodels: {path: models, schema: marts}\nsources:\n"
+        model("broken", "SELECT no_such_column FROM __source(\"shop.items\")");
+        String file = "target: " + target.ownerUrl() + "\nserve: {build_every: 1s, webhook: '" + hook.url()
+                + "'}\nmodels: {path: models, schema: marts}\nsources:\n"
                 + entry("shop", source.followerUrl(), "follow");
         try (Served served = new Served(folder, file)) {
             awaitRows("marts", 1);
+            hook.await(1);
+            Files.delete(folder.resolve("models/broken.sql"));
             source.execute("INSERT INTO items VALUES (2)");
             awaitRows("marts", 2);
-            assertThat(served.stop().err()).doesNotContain("error");
+            assertThat(hook.await(2)).containsExactly("failure models marts.broken", "recovery models marts.broken");
+            served.stop();
         }
     }
 

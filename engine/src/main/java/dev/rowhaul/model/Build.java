@@ -122,7 +122,8 @@ public final class Build {
     /** A model that was deleted while it failed would otherwise fail for ever. Another schema may be another project's. */
     private void forgetRemoved() {
         Set<TableName> present = project.models().stream().map(Model::relation).collect(Collectors.toSet());
-        target.forgetFailing(Plans.SOURCE, name -> name.schema().equals(project.config().schema()) && !present.contains(name));
+        target.forgetFailing(
+                Plans.SOURCE, name -> name.schema().equals(project.config().schema()) && !present.contains(name));
     }
 
     private void announce(Plan plan) {

@@ -122,9 +122,14 @@ final class History {
 
     /** Forgets the failing tables that no run will try again. */
     static void forgetFailing(Session session, String source, Predicate<TableName> isGone) {
-        forget(session, source, session.strings(LATEST + "SELECT table_name FROM latest WHERE source = ? AND status <> 'ok'", source).stream()
-                .filter(table -> isGone.test(TableStatus.nameOf(table)))
-                .toArray(String[]::new));
+        forget(
+                session,
+                source,
+                session
+                        .strings(LATEST + "SELECT table_name FROM latest WHERE source = ? AND status <> 'ok'", source)
+                        .stream()
+                        .filter(table -> isGone.test(TableStatus.nameOf(table)))
+                        .toArray(String[]::new));
     }
 
     private static void forget(Session session, String source, String[] names) {
