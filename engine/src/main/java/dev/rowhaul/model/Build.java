@@ -145,7 +145,9 @@ public final class Build {
         Tally tally = tally(model);
         try (Claim claim = target.claim()) {
             new Migration(claim, move, tally).run(Plans.keyOnly(model), table -> {
-                Built.supersede(claim.session(), move.origin());
+                if (before != null) {
+                    before.supersede(claim.session(), project.config());
+                }
                 Built.record(
                         claim.session(),
                         project.config(),
@@ -236,7 +238,7 @@ public final class Build {
         }
         Failure failure = null;
         try (Claim claim = target.claim()) {
-            new Builder(claim, estate, options, step, tally(step.model())).build(expendable);
+            new Builder(claim, estate, options, step, tally(step.model()), expendable).build();
         } catch (RuntimeException | OutOfMemoryError e) {
             failure = Failure.from(e);
         }

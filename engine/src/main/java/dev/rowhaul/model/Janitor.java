@@ -8,6 +8,7 @@ import dev.rowhaul.model.plan.Built;
 import dev.rowhaul.model.plan.Estate;
 import dev.rowhaul.model.plan.Planner;
 import dev.rowhaul.model.plan.Readers;
+import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.ModelConfig;
 import dev.rowhaul.model.project.Project;
 import dev.rowhaul.pg.Sql;
@@ -113,23 +114,23 @@ public final class Janitor {
                 needed.put(move.origin(), "the migration to " + move.destination() + " needs it");
             }
         }
+        for (Model model : project.models()) {
+            model.reads()
+                    .keySet()
+                    .forEach(read -> needed.put(project.relationOf(read), "the model " + model.name() + " reads it"));
+        }
         List<Chore> chores = new ArrayList<>();
         Set<String> schemas = new HashSet<>(Set.of(project.config().schema()));
         project.relations().forEach(name -> schemas.add(name.schema()));
         for (Built old : estate.vanished()) {
             schemas.add(old.relation().schema());
-            chores.add(
-                    isNamed(old.relation()) || named.contains(old.model())
-                            ? new Chore(old.relation(), Action.ARCHIVE, "it is named")
-                            : old.hasOwnHistory()
-                                    ? keep(old.relation(), "its history was never migrated. Name it to archive it")
-                                    : byAge(
-                                            old.relation(),
-                                            Action.ARCHIVE,
-                                            "last built",
-                                            old.at(),
-                                            retention.relations(),
-                                            now));
+            if (isNamed(old.relation()) || named.contains(old.model())) {
+                chores.add(new Chore(old.relation(), Action.ARCHIVE, "it is named"));
+            } else if (old.hasOwnHistory()) {
+                chores.add(keep(old.relation(), "its history was never migrated. Name it to archive it"));
+            } else {
+                chores.add(byAge(old.relation(), Action.ARCHIVE, "last built", old.at(), retention.relations(), now));
+            }
         }
         Set<TableName> users = Move.usersArchives(session);
         for (TableName name : estate.relations()) {

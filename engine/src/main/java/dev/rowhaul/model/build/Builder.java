@@ -22,6 +22,9 @@ import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.Claim;
 import dev.rowhaul.target.Definitions;
 import dev.rowhaul.target.Move;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,8 +43,14 @@ public final class Builder {
     private final Tally tally;
     private final Definitions definitions;
     private final Auditor auditor;
+    private final Set<TableName> expendable;
+    /** What was committed ahead of the rows, the latest first. */
+    private final Deque<Runnable> undo = new ArrayDeque<>();
 
-    public Builder(Claim claim, Estate estate, BuildOptions options, Step step, Tally tally) {
+    /** @param expendable the view models that are built in this run, or have left the project */
+    public Builder(
+            Claim claim, Estate estate, BuildOptions options, Step step, Tally tally, Set<TableName> expendable) {
+        this.expendable = expendable;
         this.claim = claim;
         this.session = claim.session();
         this.estate = estate;
@@ -55,8 +64,7 @@ public final class Builder {
                 new Auditor(session, project, model, options.has(Flag.NO_AUDITS) ? List.of() : model.audits(), tally);
     }
 
-    /** @param expendable the view models that are built in this run, or have left the project */
-    public void build(Set<TableName> expendable) {
+    public void build() {
         tally.phase("query");
         model.preHooks().forEach(this::hook);
         List<Output> existing = step.migrates() || estate.exists(model.relation())
@@ -70,10 +78,9 @@ public final class Builder {
         List<String> names = columns.stream().map(Output::name).toList();
         Runnable record = () -> record(names);
 
-        Freezer freezer = new Freezer(session, tally);
         try {
             if (step.action() == Step.Action.BUILD) {
-                freezer.freeze(model.relation(), changing(existing, columns), expendable);
+                freeze(changing(existing, columns));
             }
             if (model.materialized() == Materialization.VIEW) {
                 view(text.sql(), columns, record);
@@ -82,12 +89,12 @@ public final class Builder {
                 if (step.action() == Step.Action.BUILD) {
                     table.replace(columns, !step.migrates() && estate.isView(model.relation()));
                 } else {
-                    extend(table, existing, columns, freezer, expendable);
+                    extend(table, existing, columns);
                 }
             }
         } catch (Failure e) {
             if (!session.isDiscarded()) {
-                freezer.thaw();
+                undo();
             }
             throw e;
         }
@@ -99,18 +106,20 @@ public final class Builder {
         tally.phase("promote");
         Statements.at(model.query().place(), () -> {
             definitions.view(model.relation(), query, types(columns), () -> {
-                model.comments()
-                        .forEach((column, text) -> session.execute("COMMENT ON "
-                                + (column.isEmpty() ? "VIEW " : "COLUMN ") + Sql.name(model.relation())
-                                + (column.isEmpty() ? "" : "." + Sql.name(column)) + " IS " + Sql.literal(text)));
+                model.comments().forEach(this::comment);
                 record.run();
             });
             return true;
         });
     }
 
-    private void extend(
-            Tables table, List<Output> before, List<Output> columns, Freezer freezer, Set<TableName> expendable) {
+    private void comment(String column, String text) {
+        String view = Sql.name(model.relation());
+        String object = column.isEmpty() ? "VIEW " + view : "COLUMN " + view + "." + Sql.name(column);
+        session.execute("COMMENT ON " + object + " IS " + Sql.literal(text));
+    }
+
+    private void extend(Tables table, List<Output> before, List<Output> columns) {
         Compatibility change = new Compatibility(model, before, columns, step.before());
         change.problem(false, options.has(Flag.ALLOW_SNAPSHOT_SCHEMA_CHANGE)).ifPresent(why -> {
             throw Failure.blocked(model.place() + ": " + why);
@@ -129,24 +138,37 @@ public final class Builder {
                 .toList();
         change.renames().forEach((old, name) -> {
             definitions.renameColumn(model.relation(), old, name);
-            tally.note("renamed the column " + old + " to " + name);
+            undo.push(() -> definitions.renameColumn(model.relation(), name, old));
         });
         if (policy == OnSchemaChange.SYNC_ALL_COLUMNS) {
-            freezer.freeze(model.relation(), changing(existing, columns), expendable);
+            freeze(changing(existing, columns));
         }
-        table.extend(
-                columns.stream()
-                        .filter(column -> policy != OnSchemaChange.IGNORE
-                                || !change.added().contains(column.name())
-                                || model.key().contains(column.name()))
-                        .toList(),
-                existing.stream().map(Output::name).toList(),
-                policy != OnSchemaChange.SYNC_ALL_COLUMNS);
+        List<Output> taken = new ArrayList<>(columns);
+        if (policy == OnSchemaChange.IGNORE) {
+            taken.removeIf(column ->
+                    change.added().contains(column.name()) && !model.key().contains(column.name()));
+        }
+        table.extend(taken, existing.stream().map(Output::name).toList(), policy != OnSchemaChange.SYNC_ALL_COLUMNS);
+        change.renames().forEach((old, name) -> tally.note("renamed the column " + old + " to " + name));
+    }
+
+    private void freeze(List<String> columns) {
+        Freezer freezer = new Freezer(session, tally);
+        undo.push(freezer::thaw);
+        freezer.freeze(model.relation(), columns, expendable);
+    }
+
+    /** The failure that led here is the one to report. */
+    private void undo() {
+        try {
+            undo.forEach(Runnable::run);
+        } catch (Failure e) {
+            tally.note("its renamed columns keep their new names: " + e.getMessage());
+        }
     }
 
     private @Nullable Window window(List<Output> existing) {
-        Incremental.Cursor cursor =
-                model.incremental() == null ? null : model.incremental().cursor();
+        Incremental.Cursor cursor = model.cursor();
         if (cursor == null) {
             return null;
         }
@@ -160,8 +182,7 @@ public final class Builder {
 
     private String relation(Reference read, @Nullable Window window) {
         String table = Sql.name(project.relationOf(read));
-        Incremental.Cursor cursor =
-                model.incremental() == null ? null : model.incremental().cursor();
+        Incremental.Cursor cursor = model.cursor();
         String column = cursor == null ? null : cursor.inputs().get(read);
         return window == null || column == null
                 ? table
@@ -179,7 +200,7 @@ public final class Builder {
             move.record(session);
             // History that a table or view only takes the place of has not gone anywhere.
             if (step.before() != null && !step.before().materialized().hasHistory()) {
-                Built.supersede(session, move.origin());
+                step.before().supersede(session, project.config());
             }
         }
         Built.record(session, project.config(), model, step.identity(), step.definition(), columns);

@@ -133,8 +133,7 @@ final class Tables {
 
     /** With no input to narrow, the window is applied to what the query gives. */
     private String narrowed() {
-        Incremental.Cursor cursor =
-                model.incremental() == null ? null : model.incremental().cursor();
+        Incremental.Cursor cursor = model.cursor();
         return window == null || cursor == null || !cursor.inputs().isEmpty()
                 ? query
                 : "SELECT * FROM (" + query + "\n) q WHERE " + window.covers(Sql.name(cursor.column()));

@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The query that gives a snapshot's new versions, and the old ones that they close. For each key it lines up the last
@@ -19,6 +20,24 @@ import java.util.regex.Pattern;
  */
 final class Versions {
     private static final String NO_EQUALITY = "(json|jsonpath|xml|point|line|lseg|box|path|polygon|circle)(\\[])?";
+    /** In these templates, s is a row of the input and t one on record. */
+    private static final Pattern SLOT = Pattern.compile("@[A-Z_]+");
+
+    private static final String GONE_NOW =
+            "SELECT @T_COLUMNS, 1, @NOW, true FROM @OPEN AND NOT EXISTS (SELECT FROM @INPUT s WHERE @SAME_KEY)";
+    /** Each time at which a key is known to have been there. */
+    private static final String SIGHTINGS = """
+            (SELECT @S_COLUMNS, @S_PLACE AS _rowhaul_seen, true AS _rowhaul_input FROM @INPUT s
+             UNION ALL SELECT @T_COLUMNS, @T_PLACE, false FROM @OPEN)""";
+    /** A key is gone at the picture that follows a sighting, if that lacks it. */
+    private static final String GONE_FROM_PICTURES = """
+            SELECT DISTINCT ON (@T_KEY, m._rowhaul_next) @T_COLUMNS, m._rowhaul_next, m._rowhaul_next, true
+            FROM @SIGHTINGS t JOIN (
+              SELECT _rowhaul_seen, min(min(_rowhaul_seen) FILTER (WHERE _rowhaul_input))
+                OVER (ORDER BY _rowhaul_seen DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS _rowhaul_next
+              FROM @SIGHTINGS a GROUP BY 1) m USING (_rowhaul_seen)
+            WHERE m._rowhaul_next IS NOT NULL
+              AND NOT EXISTS (SELECT FROM @INPUT s WHERE @SAME_KEY AND @S_PLACE = m._rowhaul_next)""";
 
     private final Snapshot snapshot;
     private final List<Output> columns;
@@ -50,11 +69,16 @@ final class Versions {
 
     /** Versions are dated with a zone unless the column that dates them has none. */
     static String timeType(Snapshot snapshot, List<Output> columns) {
-        String dating = snapshot.updatedAt() != null ? snapshot.updatedAt() : snapshot.observedAt();
+        String dating = dating(snapshot);
         boolean zoneless = columns.stream()
                 .anyMatch(
                         column -> column.name().equals(dating) && !column.type().endsWith("with time zone"));
         return zoneless ? "timestamp without time zone" : "timestamp with time zone";
+    }
+
+    /** The column that dates a change; null if the build's own time does. */
+    private static @Nullable String dating(Snapshot snapshot) {
+        return snapshot.updatedAt() != null ? snapshot.updatedAt() : snapshot.observedAt();
     }
 
     /** Besides the key, the column in which the input is unique. */
@@ -95,14 +119,23 @@ final class Versions {
                 spans AS (SELECT *, lead(_rowhaul_from) OVER (PARTITION BY @KEY ORDER BY _rowhaul_place) AS _rowhaul_to FROM dated)
                 SELECT @COLUMNS, _rowhaul_from AS @VALID_FROM, _rowhaul_to AS @VALID_TO FROM spans
                 WHERE NOT _rowhaul_gone AND (NOT _rowhaul_old OR _rowhaul_to IS NOT NULL)
-                """.transform(template -> Pattern.compile("@[A-Z_]+")
-                .matcher(template)
-                .replaceAll(slot -> Matcher.quoteReplacement(fill(slot.group()))));
+                """.transform(this::expand);
     }
 
     private String fill(String slot) {
         return switch (slot) {
-            case "@NEWS" -> news();
+            case "@NEWS" -> expand(news());
+            case "@SIGHTINGS" -> expand(SIGHTINGS);
+            case "@INPUT" -> input;
+            case "@OPEN" -> history + " t WHERE t._rowhaul_to IS NULL";
+            case "@NOW" -> now();
+            case "@S_COLUMNS" -> of("s");
+            case "@T_COLUMNS" -> of("t");
+            case "@T_KEY" -> Sql.list(key, name -> "t." + Sql.name(name));
+            case "@S_PLACE" -> place("s");
+            case "@T_PLACE" -> place("t");
+            case "@S_AT" -> dating(snapshot) == null ? now() : "s." + Sql.name(dating(snapshot)) + "::" + time;
+            case "@S_DIFFERS" -> changed(column -> "s." + column, column -> "t." + column);
             case "@KEY" -> Sql.names(key);
             case "@COLUMNS" -> Sql.list(columns, column -> Sql.name(column.name()));
             case "@HISTORY" -> history;
@@ -122,34 +155,17 @@ final class Versions {
 
     /** The input's rows, and a row for each disappearance: each with its place in line, its time and which it is. */
     private String news() {
-        String dating = snapshot.updatedAt() != null ? snapshot.updatedAt() : snapshot.observedAt();
-        String at = dating == null || (snapshot.updatedAt() == null && snapshot.input() == Input.CURRENT)
-                ? now()
-                : "s." + Sql.name(dating) + "::" + time;
-        String rows = "SELECT " + of("s") + ", " + place("s") + " AS _rowhaul_place, " + at
-                + " AS _rowhaul_at, false AS _rowhaul_gone FROM " + input + " s";
-        String open = history + " t WHERE t._rowhaul_to IS NULL";
-        if (snapshot.input() == Input.CURRENT) {
-            return rows + " WHERE NOT EXISTS (SELECT FROM " + open + " AND " + sameKey("t", "s") + " AND ("
-                    + changed(column -> "s." + column, column -> "t." + column) + ") IS NOT TRUE)"
-                    + (snapshot.hardDeletes()
-                            ? " UNION ALL SELECT " + of("t") + ", 1, " + now() + ", true FROM " + open
-                                    + " AND NOT EXISTS (SELECT FROM " + input + " s WHERE " + sameKey("t", "s") + ")"
-                            : "");
+        String rows =
+                "SELECT @S_COLUMNS, @S_PLACE AS _rowhaul_place, @S_AT AS _rowhaul_at, false AS _rowhaul_gone FROM @INPUT s";
+        if (snapshot.input() != Input.CURRENT) {
+            return snapshot.hardDeletes() ? rows + " UNION ALL " + GONE_FROM_PICTURES : rows;
         }
-        if (!snapshot.hardDeletes()) {
-            return rows;
-        }
-        String seen = "(SELECT " + of("s") + ", " + place("s") + " AS _rowhaul_seen, true AS _rowhaul_input FROM "
-                + input + " s UNION ALL SELECT " + of("t") + ", " + place("t") + ", false FROM " + open + ")";
-        return rows + " UNION ALL SELECT DISTINCT ON (" + Sql.list(key, name -> "t." + Sql.name(name))
-                + ", m._rowhaul_next) " + of("t")
-                + ", m._rowhaul_next, m._rowhaul_next, true FROM " + seen
-                + " t JOIN (SELECT _rowhaul_seen, min(min(_rowhaul_seen) FILTER (WHERE _rowhaul_input)) OVER"
-                + " (ORDER BY _rowhaul_seen DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS _rowhaul_next FROM "
-                + seen
-                + " a GROUP BY 1) m USING (_rowhaul_seen) WHERE m._rowhaul_next IS NOT NULL AND NOT EXISTS (SELECT FROM "
-                + input + " s WHERE " + sameKey("t", "s") + " AND " + place("s") + " = m._rowhaul_next)";
+        String changed = rows + " WHERE NOT EXISTS (SELECT FROM @OPEN AND @SAME_KEY AND (@S_DIFFERS) IS NOT TRUE)";
+        return snapshot.hardDeletes() ? changed + " UNION ALL " + GONE_NOW : changed;
+    }
+
+    private String expand(String template) {
+        return SLOT.matcher(template).replaceAll(slot -> Matcher.quoteReplacement(fill(slot.group())));
     }
 
     /** A condition, given how to name a column in the new row and in the one before it. */

@@ -113,12 +113,19 @@ public record Built(
                 definition.renamedColumns().toArray(String[]::new));
     }
 
-    /** In the transaction that hands the relation's history or identity on. */
-    public static void supersede(Session session, TableName relation) {
-        session.execute(
-                "UPDATE _rowhaul.models SET superseded = true WHERE (schema_name, relation_name) = (?, ?)",
-                relation.schema(),
-                relation.name());
+    /** In the transaction that hands its history or identity on. Another target's is only copied, and stays its own. */
+    public void supersede(Session session, ModelConfig heir) {
+        if (!isOfAnotherTarget(heir)) {
+            session.execute(
+                    "UPDATE _rowhaul.models SET superseded = true WHERE (schema_name, relation_name) = (?, ?)",
+                    relation.schema(),
+                    relation.name());
+        }
+    }
+
+    /** A target that only gets another name, or only another schema, is still the same. */
+    boolean isOfAnotherTarget(ModelConfig config) {
+        return !project.equals(config.schema()) && !target.equals(config.target());
     }
 
     public static void forget(Session session, TableName relation) {

@@ -9,6 +9,7 @@ import dev.rowhaul.pg.Output;
 import dev.rowhaul.target.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public final class Compatibility {
 
     private final Model model;
     private final Map<String, Output> existing = new HashMap<>();
-    private final Map<String, String> renames = new HashMap<>();
+    private final Map<String, String> renames = new LinkedHashMap<>();
     private final List<String> added = new ArrayList<>();
     private final List<String> removed = new ArrayList<>();
     private final List<Retyped> retyped = new ArrayList<>();
@@ -41,7 +42,7 @@ public final class Compatibility {
         this.model = model;
         table.forEach(column -> existing.put(column.name(), column));
         List<String> names = query.stream().map(Output::name).toList();
-        model.renamedColumns().forEach((name, old) -> rename(old, name, names));
+        model.renamedColumns().forEach((name, old) -> rename(old, name, names, before));
         for (Output column : query) {
             Output old = existing.get(column.name());
             if (old == null) {
@@ -55,7 +56,7 @@ public final class Compatibility {
                 .forEach(removed::add);
     }
 
-    /** The columns that are yet to be renamed, old name to new. */
+    /** The columns that are yet to be renamed, old name to new, in order. */
     public Map<String, String> renames() {
         return renames;
     }
@@ -119,7 +120,7 @@ public final class Compatibility {
                         + ", which may give every row a new version. Confirm with --allow-snapshot-schema-change.");
     }
 
-    private void rename(String old, String name, List<String> wanted) {
+    private void rename(String old, String name, List<String> wanted, @Nullable Built before) {
         Output column = existing.get(old);
         if (column != null && !existing.containsKey(name)) {
             existing.put(name, existing.remove(old));
@@ -130,6 +131,12 @@ public final class Compatibility {
         } else if (column != null && !wanted.contains(old)) {
             badRename = "the column " + old + " cannot become " + name + ", as the table has both. Copy the values you"
                     + " want to keep into " + old + " and drop " + name + ", or remove the `migrate_from`.";
+        } else if (column != null
+                && before != null
+                && before.columns().contains(name)
+                && !before.definition().renamedColumns().contains(name)) {
+            badRename = "the column " + old + " cannot become " + name + ", as the table has both. Rename " + name
+                    + " to a third name and build, and then do the rest.";
         }
     }
 }

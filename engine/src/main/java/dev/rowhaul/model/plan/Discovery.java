@@ -126,28 +126,26 @@ final class Discovery {
                         .add(model);
             }
         }
-        claimants.forEach((print, models) -> {
-            List<Built> olds = candidates.getOrDefault(print, List.of());
-            // One that only reads a renamed model, or has new aliases, matches its own last build.
-            boolean isOwn = olds.stream()
-                    .anyMatch(old ->
-                            models.stream().anyMatch(isAt -> isAt.relation().equals(old.relation())));
-            List<Model> rest = models.stream()
-                    .filter(model ->
-                            olds.stream().noneMatch(old -> old.relation().equals(model.relation())))
-                    .toList();
-            List<Built> free = olds.stream()
-                    .filter(old -> !isOwn || project.at(old.relation()).isEmpty())
-                    .toList();
-            if (rest.size() == 1 && free.size() == 1) {
-                origins.put(rest.get(0).name(), free.get(0).relation());
-            } else {
-                rest.stream().filter(this::isNew).forEach(model -> ambiguous.put(model.name(), free));
-            }
-        });
+        claimants.forEach((print, models) -> pair(models, candidates.getOrDefault(print, List.of())));
         level.forEach(model -> identities.put(
                 model.name(),
                 inherited(model).or(() -> estate.identity(model.relation())).orElse(model.name() + suffix)));
+    }
+
+    /** Of models and old builds that share a fingerprint, pairs the two that are left over, if just two are. */
+    private void pair(List<Model> models, List<Built> olds) {
+        // A model that only reads a renamed one, or has new aliases, matches its own last build.
+        Set<TableName> oldNames = olds.stream().map(Built::relation).collect(Collectors.toSet());
+        List<Model> heirs = new ArrayList<>(models);
+        List<Built> free = new ArrayList<>(olds);
+        if (heirs.removeIf(model -> oldNames.contains(model.relation()))) {
+            free.removeIf(old -> project.at(old.relation()).isPresent());
+        }
+        if (heirs.size() == 1 && free.size() == 1) {
+            origins.put(heirs.get(0).name(), free.get(0).relation());
+        } else {
+            heirs.stream().filter(this::isNew).forEach(model -> ambiguous.put(model.name(), free));
+        }
     }
 
     private Optional<String> inherited(Model model) {

@@ -96,10 +96,16 @@ public final class Estate {
         return built.keySet().stream().flatMap(name -> built(name).stream()).toList();
     }
 
+    /** Whether the last build under a name was another project's, or another target's. */
+    boolean isOthers(TableName name) {
+        Built last = built.get(name);
+        return last != null && !last.project().equals(project.config().schema());
+    }
+
     /** This project's relations that none of its models has any more. */
     public List<Built> vanished() {
         return all().stream()
-                .filter(one -> one.project().equals(project.config().schema()))
+                .filter(one -> !isOthers(one.relation()))
                 .filter(one -> project.at(one.relation()).isEmpty())
                 .toList();
     }

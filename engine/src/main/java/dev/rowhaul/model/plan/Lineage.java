@@ -24,7 +24,10 @@ final class Lineage {
         this.estate = estate;
         this.project = estate.project();
         for (Move move : estate.moves()) {
-            latest.put(move.origin(), move);
+            // A copy that another target took is not where this one's history went.
+            if (!estate.isOthers(move.destination()) || isSuperseded(move.origin())) {
+                latest.put(move.origin(), move);
+            }
             latest.put(move.destination(), move);
         }
     }
@@ -39,7 +42,8 @@ final class Lineage {
         TableName end = trail.get(trail.size() - 1);
         boolean stale = estate.built(named).map(Built::superseded).orElse(true)
                 && project.at(end).isEmpty()
-                && estate.built(end).isPresent();
+                && estate.built(end).isPresent()
+                && !estate.isOthers(end);
         boolean arrived = trail.contains(model.relation()) && !isSuperseded(model.relation());
         return stale && !arrived ? end : named;
     }

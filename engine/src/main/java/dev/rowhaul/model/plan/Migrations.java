@@ -3,6 +3,7 @@ package dev.rowhaul.model.plan;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.model.plan.Diagnostic.Code;
 import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.Materialization;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Project;
 import dev.rowhaul.model.project.Query;
@@ -158,6 +159,11 @@ final class Migrations {
         if (!estate.isTable(origin)) {
             return Optional.of("it is not a table, so it has no history. Remove `migrate_from`.");
         }
+        boolean wasSnapshot = estate.built(origin).map(Built::materialized).orElse(null) == Materialization.SNAPSHOT;
+        if (wasSnapshot && model.snapshot() == null) {
+            return Optional.of("it is a snapshot, whose versions an incremental model would take for its own rows."
+                    + " Restore `materialized`, or make this a model of another name, without `migrate_from`.");
+        }
         List<Output> existing = Output.of(session, "TABLE " + Sql.name(origin));
         return columns(model)
                 .flatMap(columns -> new Compatibility(
@@ -167,8 +173,7 @@ final class Migrations {
 
     /** Empty if they cannot be known until what it reads is built. The build then makes the same checks. */
     private Optional<List<Output>> columns(Model model) {
-        Incremental.Cursor cursor =
-                model.incremental() == null ? null : model.incremental().cursor();
+        Incremental.Cursor cursor = model.cursor();
         String any = cursor != null && cursor.type() == Incremental.CursorType.INTEGER ? "0" : "localtimestamp";
         try {
             return Optional.of(Output.of(
@@ -217,22 +222,7 @@ final class Migrations {
                 .toList();
         for (Built old : estate.vanished()) {
             if (old.hasOwnHistory() && !claimed.contains(old.relation())) {
-                String line = "`migrate_from " + nameOf(old);
-                diagnostics.add(new Diagnostic(
-                        Code.M108,
-                        old.model(),
-                        "the model is gone, and no other matches it. Its history stays in " + old.relation()
-                                + ". If it was renamed, add "
-                                + (heirs.isEmpty()
-                                        ? line + ", migrate_force true` to the new model's header"
-                                        : line + "` to "
-                                                + heirs.stream()
-                                                        .limit(5)
-                                                        .map(heir ->
-                                                                heir.place().file())
-                                                        .collect(Collectors.joining(" or "))
-                                                + ", with `migrate_force true` once that has been built")
-                                + ". If not, run `rowhaul janitor " + old.relation() + "`."));
+                reportOrphan(old, heirs);
             }
         }
         // Another project may have a model of that name, but more likely the schema in the configuration has changed.
@@ -252,6 +242,20 @@ final class Migrations {
                                 + ", with `migrate_force true` once it has been built.");
             }
         }
+    }
+
+    private void reportOrphan(Built old, List<Model> heirs) {
+        String files = heirs.stream().limit(5).map(heir -> heir.place().file()).collect(Collectors.joining(" or "));
+        String addition = heirs.isEmpty()
+                ? "`migrate_from " + nameOf(old) + ", migrate_force true` to the new model's header"
+                : "`migrate_from " + nameOf(old) + "` to " + files
+                        + ", with `migrate_force true` once that has been built";
+        diagnostics.add(new Diagnostic(
+                Code.M108,
+                old.model(),
+                "the model is gone, and no other matches it. Its history stays in " + old.relation()
+                        + ". If it was renamed, add " + addition + ". If not, run `rowhaul janitor " + old.relation()
+                        + "`."));
     }
 
     /** As `migrate_from` would find it. */

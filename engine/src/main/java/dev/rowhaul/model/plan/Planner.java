@@ -13,12 +13,12 @@ import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.Move;
 import dev.rowhaul.target.Move.Decision;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the selected models. It writes nothing. */
@@ -29,6 +29,8 @@ public final class Planner {
     private final Discovery discovery;
     private final Migrations migrations;
     private final List<Diagnostic> diagnostics = new ArrayList<>();
+    /** The tables whose history this build copies to another name. */
+    private final Set<TableName> leaving = new HashSet<>();
 
     public Planner(Session session, Estate estate, BuildOptions options) {
         this.estate = estate;
@@ -41,23 +43,32 @@ public final class Planner {
 
     public Plan plan(List<Model> selected) {
         Map<String, Move> moves = migrations.decide(selected);
+        moves.values().stream().filter(move -> move.decision().movesRows()).forEach(move -> leaving.add(move.origin()));
         Map<String, Step> steps = new LinkedHashMap<>();
         selected.forEach(model -> steps.put(model.name(), step(model, moves.get(model.name()))));
-        Map<String, Model> absent = new HashMap<>();
+        Set<String> seen = new HashSet<>(steps.keySet());
         for (Model model : selected) {
             project.parents(model).stream()
-                    .filter(parent -> !steps.containsKey(parent.name()) && !estate.exists(parent.relation()))
-                    .filter(parent -> absent.put(parent.name(), parent) == null)
-                    .forEach(parent -> report(
-                            Code.S301,
-                            model,
-                            "it reads " + parent.name() + ", which is not selected and was never built. Select +"
-                                    + model.name() + "."));
+                    .filter(parent -> seen.add(parent.name()))
+                    .forEach(parent -> checkUnselected(parent, model));
         }
         return new Plan(
                 List.copyOf(steps.values()),
                 moves.keySet().stream().map(steps::get).toList(),
                 diagnostics);
+    }
+
+    /** After a rename back the name exists, but with the rows that it had when it was given up. */
+    private void checkUnselected(Model parent, Model reader) {
+        boolean exists = estate.exists(parent.relation());
+        if (!exists || (discovery.isNew(parent) && discovery.origin(parent).isPresent())) {
+            report(
+                    Code.S301,
+                    reader,
+                    "it reads " + parent.name() + ", which is not selected and was "
+                            + (exists ? "not built since it was renamed" : "never built") + ". Select +" + reader.name()
+                            + ".");
+        }
     }
 
     private Step step(Model model, @Nullable Move move) {
@@ -88,7 +99,11 @@ public final class Planner {
             reason = "config changed";
         }
         Incremental incremental = model.incremental();
-        if (hasRows && refreshes(model)) {
+        if (hasRows && !takesOver && own != null && isLeftBehind(own, definition)) {
+            guardReusedName(model);
+            action = Step.Action.BUILD;
+            reason = "full refresh";
+        } else if (hasRows && refreshes(model)) {
             guardSnapshot(model, model.snapshot());
             action = Step.Action.BUILD;
             reason = "full refresh";
@@ -103,6 +118,24 @@ public final class Planner {
             }
         }
         return new Step(model, discovery.identity(model.name()), definition, action, reason, before, move);
+    }
+
+    /** Whether the rows under a model's name are another query's, whose model has moved on. */
+    private boolean isLeftBehind(Built own, Definition now) {
+        return (own.superseded() || leaving.contains(own.relation())) && !now.hasQueryOf(own.definition());
+    }
+
+    /** Even a snapshot may drop such rows, since their heir has them. */
+    private void guardReusedName(Model model) {
+        if (!options.has(Flag.FULL_REFRESH)) {
+            report(
+                    Code.M110,
+                    model,
+                    model.relation() + " holds the rows of another query, whose history goes on under another name."
+                            + " If this is a new model, build that one first, and then this one alone with"
+                            + " --full-refresh. If it was renamed back, add `migrate_from` with the name that it had"
+                            + " last. To go on from these rows, build once with the query as it was.");
+        }
     }
 
     private boolean refreshes(Model model) {
@@ -152,19 +185,18 @@ public final class Planner {
 
     private void refuseOthers(Model model, @Nullable Built own) {
         TableName name = model.relation();
-        Optional<String> owner = own == null
-                ? Optional.of(estate.isSynced(name) ? "is a synced table" : "exists, and rowhaul did not create it")
-                        .filter(any -> estate.exists(name) && !estate.isModelsTable(name))
-                : Optional.of("belongs to the target " + own.target())
-                        .filter(any -> !own.project().equals(project.config().schema())
-                                && !own.target().equals(project.config().target()));
-        owner.ifPresent(whose -> report(
-                Code.M110,
-                model,
-                name + " " + whose + ". Give the model another name, `alias` or `schema`"
-                        + (model.materialized().hasHistory() && estate.isTable(name)
-                                ? "; `migrate_from " + name + "` then starts it from those rows."
-                                : ".")));
+        String whose;
+        if (own != null && own.isOfAnotherTarget(project.config())) {
+            whose = "belongs to the target " + own.target();
+        } else if (own == null && estate.exists(name) && !estate.isModelsTable(name)) {
+            whose = estate.isSynced(name) ? "is a synced table" : "exists, and rowhaul did not create it";
+        } else {
+            return;
+        }
+        String adoption = model.materialized().hasHistory() && estate.isTable(name)
+                ? "; `migrate_from " + name + "` then starts it from those rows."
+                : ".";
+        report(Code.M110, model, name + " " + whose + ". Give the model another name, `alias` or `schema`" + adoption);
     }
 
     private void report(Code code, Model model, String message) {

@@ -138,6 +138,10 @@ public record Model(
                 hooks(header, "post_hooks", variables));
     }
 
+    public Incremental.@Nullable Cursor cursor() {
+        return incremental == null ? null : incremental.cursor();
+    }
+
     /** What must be built before it: all that its query, audits and hooks read, each with a line that does. */
     public Map<Reference, Place> reads() {
         Map<Reference, Place> all = new LinkedHashMap<>();

@@ -1,0 +1,142 @@
+package dev.rowhaul.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.rowhaul.model.plan.BuildOptions.Flag;
+import dev.rowhaul.model.project.ModelConfig;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Refactorings after which one history could end up in another, or a model could read rows that are out of date. */
+class MixedHistoryTest extends OnAProject {
+    private static final String SNAPSHOT =
+            "materialized snapshot, unique_key [id], snapshot_strategy check, check_columns [kwh]";
+    private static final String OTHER = "SELECT -id AS id, at, kwh FROM __source(\"raw.readings\")";
+
+    @Test
+    void eachTargetStartsFromTheDeclaredTableAndNotFromAnotherTargetsCopy() {
+        db.execute("CREATE TABLE raw.legacy AS TABLE raw.readings");
+        model("m", MERGE + ", migrate_from raw.legacy", READINGS);
+        purge(3);
+        use("dev", "dev");
+        built();
+
+        purge(4);
+        use("prod", "marts");
+        assertThat(moves(built().plan())).containsExactly("legacy migrate m");
+        assertThat(ids("m")).isEqualTo("1,2,4");
+    }
+
+    @Test
+    void aCopyForAnotherTargetLeavesTheHistoryWithItsOwner() {
+        use("prod", "marts");
+        withHistory("a");
+        use("dev", "dev");
+        rename("a", "b");
+        model("b", MERGE + ", migrate_from marts.a", READINGS);
+        built();
+
+        use("prod", "marts");
+        model("b", MERGE, READINGS);
+        assertThat(moves(built().plan())).containsExactly("a migrate b");
+        assertThat(ids("b")).isEqualTo("1,2,3");
+    }
+
+    @Test
+    void aNewModelUnderAnOldNameDoesNotGoOnFromTheRowsLeftThere() {
+        model("a", SNAPSHOT, READINGS);
+        built();
+        purge(3);
+        rename("a", "b");
+        model("a", SNAPSHOT, OTHER);
+        assertThat(codes(build().plan())).containsExactly("M110 a");
+
+        built(only("b"));
+        assertThat(codes(build().plan())).containsExactly("M110 a");
+        built(only("a").with(Flag.FULL_REFRESH));
+        built();
+        assertThat(List.of(ids("a"), ids("b"))).containsExactly("-3", "1,2,3");
+    }
+
+    @Test
+    void aRenameBackWithAnEditIsNotBuiltOnTheStaleRows() {
+        withHistory("a");
+        rename("a", "b");
+        built();
+        purge(4);
+        remove("b");
+        model("a", MERGE, READINGS + " WHERE id > 0");
+        assertThat(codes(build().plan())).containsExactly("M110 a", "M108 b");
+
+        model("a", MERGE + ", migrate_from b", READINGS + " WHERE id > 0");
+        built();
+        assertThat(ids("a")).isEqualTo("1,2,3,4");
+    }
+
+    @Test
+    void aModelThatWasRenamedBackIsNotReadUntilItsHistoryIs() {
+        withHistory("a");
+        rename("a", "b");
+        built();
+        rename("b", "a");
+        model("top", "materialized table", "SELECT * FROM __ref(\"a\")");
+
+        assertThat(codes(build(only("top")).plan())).containsExactly("S301 top");
+        built(only("+top"));
+        assertThat(ids("top")).isEqualTo("1,2,3");
+    }
+
+    @Test
+    void aSnapshotsVersionsDoNotBecomeAnIncrementalModelsRows() {
+        model("a", SNAPSHOT, READINGS);
+        built();
+        model("a", "materialized incremental, incremental_strategy delete_insert, unique_key id, alias b", READINGS);
+
+        assertThat(codes(build().plan())).containsExactly("M104 a");
+    }
+
+    @Test
+    void aFailedBuildUndoesTheRenamingOfAColumn() {
+        withHistory("a");
+        String before = columns("a");
+        model(
+                "a",
+                MERGE + ", columns (energy (migrate_from kwh, audits [accepted_values (values [1])]))",
+                "SELECT id, at, kwh AS energy, 1 AS extra FROM __source(\"raw.readings\")");
+
+        assertThat(errors(build())).singleElement().asString().contains("left as it was");
+        assertThat(columns("a")).isEqualTo(before);
+    }
+
+    @Test
+    void columnsThatTradeNamesAreRefused() {
+        model("a", MERGE, "SELECT id, at, 1 AS x, 2 AS y FROM __source(\"raw.readings\")");
+        built();
+        model(
+                "a",
+                MERGE + ", columns (x (migrate_from y), y (migrate_from x))",
+                "SELECT id, at, 1 AS y, 2 AS x FROM __source(\"raw.readings\")");
+
+        assertThat(errors(build())).singleElement().asString().contains("the table has both");
+        assertThat(db.rows("SELECT DISTINCT x, y FROM marts.a")).containsExactly("1|2");
+    }
+
+    @Test
+    void theJanitorKeepsWhatAModelReadsAsASource() {
+        model("a", "materialized table", READINGS);
+        built();
+        remove("a");
+        model("b", "materialized table", "SELECT id FROM __source(\"marts.a\")");
+        config = config.withRetention(Duration.ZERO);
+
+        with(rowhaul -> rowhaul.janitor(List.of(), chores -> true));
+        assertThat(relations()).containsExactly("a");
+    }
+
+    private void use(String target, String schema) {
+        config = new ModelConfig(
+                config.path(), schema, target, Map.of(), config.defaults(), config.snapshots(), config.retention());
+    }
+}
