@@ -291,7 +291,8 @@ public final class Claimed {
                         WITH given AS (SELECT ?::text AS s, ?::text AS t, ?::text AS l, ?::text AS source, ?::text AS fs, ?::text AS ft),
                         known AS (SELECT id FROM _rowhaul.tables, given WHERE (schema_name, table_name) = (s, t)),
                         added AS (INSERT INTO _rowhaul.tables (schema_name, table_name)
-                                  SELECT s, t FROM given WHERE NOT EXISTS (SELECT FROM known) RETURNING id),
+                                  SELECT s, t FROM given WHERE NOT EXISTS (SELECT FROM known)
+                                  ON CONFLICT (schema_name, table_name) DO UPDATE SET table_name = excluded.table_name RETURNING id),
                         one AS (TABLE known UNION ALL TABLE added),
                         before AS (SELECT slices.* FROM _rowhaul.slices, one, given WHERE (table_id, label) = (one.id, l)),
                         raised AS (UPDATE _rowhaul.slices SET epoch = slices.epoch + 1, claimed_at = now(), busy = true
