@@ -196,14 +196,36 @@ final class Merge {
             if (probing) {
                 session.execute("SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
             }
-            long updated = update(rows);
-            long revived = plan.isTracked() ? revive(rows, assignments()) : 0;
-            long inserted = insert(rows, "NOT EXISTS (" + partner() + ")");
+            String beyond = beyondLastKey();
+            String known = beyond == null ? rows : "(SELECT * FROM " + rows + " s WHERE NOT " + beyond + ")";
+            long updated = update(known);
+            long revived = plan.isTracked() ? revive(known, assignments()) : 0;
+            String isNew = beyond != null && updated + revived == session.number("SELECT count(*) FROM " + known + " s")
+                    ? beyond
+                    : "NOT EXISTS (" + partner() + ")";
+            long inserted = insert(rows, isNew);
             if (probing) {
                 session.execute("SET LOCAL enable_hashjoin TO DEFAULT; SET LOCAL enable_mergejoin TO DEFAULT");
             }
             return new Counts(revived + inserted, updated, 0, 0);
         }));
+    }
+
+    /**
+     * A condition that a staged row's key is above all of the table's, or null. Most new rows are of that kind, and need
+     * not be looked up: neither to be updated nor, if all other rows were found, to be inserted.
+     */
+    private @Nullable String beyondLastKey() {
+        if (stage.rows() <= NARROWED_ROWS
+                || mayRepeatKeys(target)
+                || target.key().size() > 1
+                || !target.key().get(0).type().matches("smallint|integer|bigint")) {
+            return null;
+        }
+        Field key = target.key().get(0);
+        String last = session.strings("SELECT max(" + key.quoted() + ") FROM " + target.sql())
+                .get(0);
+        return last == null ? "true" : "(" + key.of("s") + " > " + Sql.literal(last) + ")";
     }
 
     /** For thousands of changes the planner would scan the table, though looking each up by key takes a third less. */

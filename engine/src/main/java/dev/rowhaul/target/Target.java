@@ -36,7 +36,7 @@ public final class Target implements AutoCloseable {
     private static final String SESSION = Sql.EXACT_TEXT + "; SET lock_timeout = '" + Locks.USUAL_TIMEOUT + "';" + """
             SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0;
             SET default_transaction_isolation = 'read committed'; SET row_security = off; SET jit = off; SET plan_cache_mode = force_generic_plan; SET random_page_cost = 1.1;
-            SET client_min_messages = error; SET work_mem = '64MB'; SET maintenance_work_mem = '256MB';
+            SET client_min_messages = error; SET work_mem = '64MB'; SET temp_buffers = '64MB'; SET maintenance_work_mem = '256MB';
             SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
             SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('idle_session_timeout', 'transaction_timeout');
             SELECT set_config(name, '500', false) FROM pg_settings
