@@ -135,6 +135,38 @@ class MixedHistoryTest extends OnAProject {
         assertThat(relations()).containsExactly("a");
     }
 
+    @Test
+    void aKeyThatDoesNotFitTheRowsSoFarIsRefused() {
+        model("s", SNAPSHOT, "SELECT *, 'x' AS code FROM __source(\"raw.readings\")");
+        db.execute("DELETE FROM raw.readings WHERE id = 2");
+        withHistory("m");
+        built();
+        model("s", SNAPSHOT.replace("[id]", "[code]"), "SELECT *, 'x' AS code FROM __source(\"raw.readings\")");
+        model("m", MERGE.replace("[id]", "[number]"), "SELECT id AS number, at, kwh FROM __source(\"raw.readings\")");
+
+        assertThat(errors(build()))
+                .satisfiesExactly(
+                        error -> assertThat(error).contains("columns (number (migrate_from OLD_NAME))"),
+                        error -> assertThat(error).contains("`unique_key` does not tell", "code=x"));
+    }
+
+    @Test
+    void appendCountsNoRowTwiceAfterAReplayOrANewColumn() {
+        String append = "materialized incremental, cursor at";
+        model("replayed", append + ", replay_on_change bounded-30d", READINGS);
+        model("widened", append, "SELECT id, at FROM __source(\"raw.readings\")");
+        built();
+        db.execute("UPDATE raw.readings SET id = 3, at = '2024-01-03' WHERE id = 1");
+        model("replayed", append + ", replay_on_change bounded-30d", READINGS.replace("kwh", "-kwh AS kwh"));
+        model("widened", append, READINGS);
+        built();
+        built();
+
+        assertThat(db.rows("SELECT id, kwh FROM marts.replayed ORDER BY 1"))
+                .containsExactly("1|1.0", "2|-2.0", "3|-1.0");
+        assertThat(ids("widened")).isEqualTo("1,2,3");
+    }
+
     private void use(String target, String schema) {
         config = new ModelConfig(
                 config.path(), schema, target, Map.of(), config.defaults(), config.snapshots(), config.retention());

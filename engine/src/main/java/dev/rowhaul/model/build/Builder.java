@@ -85,7 +85,7 @@ public final class Builder {
             if (model.materialized() == Materialization.VIEW) {
                 view(text.sql(), columns, record);
             } else {
-                Tables table = new Tables(claim, model, auditor, tally, text.sql(), window, record);
+                Tables table = new Tables(claim, step, auditor, tally, text.sql(), window, record);
                 if (step.action() == Step.Action.BUILD) {
                     table.replace(columns, !step.migrates() && estate.isView(model.relation()));
                 } else {
@@ -140,13 +140,16 @@ public final class Builder {
             definitions.renameColumn(model.relation(), old, name);
             undo.push(() -> definitions.renameColumn(model.relation(), name, old));
         });
+        Built last = step.before();
+        if (model.isKeyed() && (last == null || !last.definition().grain().equals(model.grain()))) {
+            new Checks(session, model).keyOfHistory();
+        }
         if (policy == OnSchemaChange.SYNC_ALL_COLUMNS) {
             freeze(changing(existing, columns));
         }
         List<Output> taken = new ArrayList<>(columns);
         if (policy == OnSchemaChange.IGNORE) {
-            taken.removeIf(column ->
-                    change.added().contains(column.name()) && !model.key().contains(column.name()));
+            taken.removeIf(column -> change.added().contains(column.name()));
         }
         table.extend(taken, existing.stream().map(Output::name).toList(), policy != OnSchemaChange.SYNC_ALL_COLUMNS);
         change.renames().forEach((old, name) -> tally.note("renamed the column " + old + " to " + name));

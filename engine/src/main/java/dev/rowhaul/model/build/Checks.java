@@ -82,11 +82,21 @@ record Checks(Session session, Model model) {
                 "the query gives a row in which %s is NULL. Filter such rows out, or give them a value.");
     }
 
+    /** Under a new key, a row that has none or shares it could never be updated or closed. */
+    void keyOfHistory() {
+        Snapshot snapshot = model.snapshot();
+        String current = snapshot == null ? "" : " WHERE " + Sql.name(snapshot.validTo()) + " IS NULL";
+        String repeated = Plans.key(model).isEmpty() ? "" : " OR count(*) > 1";
+        refuse(
+                "SELECT " + shown(model.key()) + " FROM " + Sql.name(model.relation()) + current + " GROUP BY "
+                        + Sql.names(model.key()) + " HAVING num_nulls(" + Sql.names(model.key()) + ") > 0" + repeated,
+                "`unique_key` does not tell the rows so far apart, such as those with %s. Restore it, or mend those"
+                        + " rows in " + model.relation() + ".");
+    }
+
     void refuseRepeats(String table, List<String> key) {
         refuse(
-                "SELECT concat_ws(', ', "
-                        + Sql.list(key, name -> Sql.literal(name + "=") + " || left(" + Sql.name(name) + "::text, 100)")
-                        + ") FROM " + table + " GROUP BY " + Sql.names(key) + " HAVING count(*) > 1",
+                "SELECT " + shown(key) + " FROM " + table + " GROUP BY " + Sql.names(key) + " HAVING count(*) > 1",
                 "the query gives several rows with the key %s. Make it give one, or correct `unique_key`.");
     }
 
@@ -96,6 +106,15 @@ record Checks(Session session, Model model) {
                         + window.covers(Sql.name(column)) + " IS NOT TRUE",
                 "the query gives a row whose cursor, %s, lies outside the window, so that it would be added again at"
                         + " every build. Correct `cursor_inputs` or `cursor_grain`, or add a `unique_key`.");
+    }
+
+    private static String shown(List<String> key) {
+        return "concat_ws(', ', "
+                + Sql.list(
+                        key,
+                        name -> Sql.literal(name + "=") + " || coalesce(left(" + Sql.name(name)
+                                + "::text, 100), 'NULL')")
+                + ")";
     }
 
     private void refuse(String query, String message) {

@@ -1,6 +1,7 @@
 package dev.rowhaul.model.build;
 
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.model.plan.Step;
 import dev.rowhaul.model.project.Incremental;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Snapshot;
@@ -28,6 +29,7 @@ final class Tables {
 
     private final Claim claim;
     private final Session session;
+    private final Step step;
     private final Model model;
     private final Auditor auditor;
     private final Checks checks;
@@ -39,7 +41,7 @@ final class Tables {
     /** @param record runs at the end of the transaction that commits the rows */
     Tables(
             Claim claim,
-            Model model,
+            Step step,
             Auditor auditor,
             Tally tally,
             String query,
@@ -47,7 +49,8 @@ final class Tables {
             Runnable record) {
         this.claim = claim;
         this.session = claim.session();
-        this.model = model;
+        this.step = step;
+        this.model = step.model();
         this.auditor = auditor;
         this.checks = new Checks(session, model);
         this.tally = tally;
@@ -72,7 +75,7 @@ final class Tables {
                 .with(TablePlan.INSERT_ONLY, insertOnly(columns));
         Stage stage = fill(
                 Stage.forRows(claim.add(Plans.of(model, types(columns), settings), tally), false), columns, existing);
-        Scope scope = scope(stage);
+        Scope scope = scope(stage, columns.stream().map(Output::name).toList(), existing);
         if (model.incremental() != null) {
             auditor.checkDelta(stage.sql());
         }
@@ -113,10 +116,7 @@ final class Tables {
         if (snapshot == null) {
             tally.read(stage.rows());
         }
-        Incremental incremental = model.incremental();
-        if (incremental != null
-                && incremental.strategy() != Incremental.Strategy.APPEND
-                && !model.key().isEmpty()) {
+        if (snapshot == null && model.isKeyed()) {
             checks.refuseNull(stage.sql(), model.key());
         }
         tally.phase("index");
@@ -156,7 +156,7 @@ final class Tables {
     }
 
     /** Which of the table's rows the delta speaks for. */
-    private Scope scope(Stage stage) {
+    private Scope scope(Stage stage, List<String> columns, List<String> existing) {
         Incremental incremental = model.incremental();
         if (incremental == null || incremental.strategy() == Incremental.Strategy.MERGE) {
             return Scope.NONE;
@@ -169,13 +169,27 @@ final class Tables {
         }
         String column = Sql.name(cursor.column());
         if (incremental.strategy() == Incremental.Strategy.APPEND) {
-            return Scope.alreadyAmong("t." + column + " >= (SELECT min(" + column + ") FROM " + stage.sql() + ") OR t."
-                    + column + " IS NULL");
+            return appended(stage, column, columns, existing);
         }
         if (!model.key().isEmpty()) {
             return Scope.where(window.covers("t." + column) + " OR " + sameKey);
         }
         checks.refuseOutside(stage.sql(), cursor.column(), window);
         return Scope.where(window.covers("t." + column));
+    }
+
+    /** The rows that a delta brings again. With other values or more columns they must make way, or count twice. */
+    private Scope appended(Stage stage, String cursor, List<String> columns, List<String> existing) {
+        if (step.action() == Step.Action.REPLAY) {
+            return Scope.where("t." + cursor + " IN (SELECT " + cursor + " FROM " + stage.sql() + ")");
+        }
+        String overlap =
+                "t." + cursor + " >= (SELECT min(" + cursor + ") FROM " + stage.sql() + ") OR t." + cursor + " IS NULL";
+        // Replacing would lose the values of a column that the query no longer has.
+        if (existing.containsAll(columns) || !columns.containsAll(existing)) {
+            return Scope.alreadyAmong(overlap);
+        }
+        return Scope.where("(" + overlap + ") AND ROW(" + Sql.list(existing, name -> "t." + Sql.name(name))
+                + ")::text IN (SELECT ROW(" + Sql.names(existing) + ")::text FROM " + stage.sql() + ")");
     }
 }

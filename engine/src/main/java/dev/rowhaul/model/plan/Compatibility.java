@@ -87,6 +87,15 @@ public final class Compatibility {
                 return Optional.of(column + ". Cast it back in the query, or alter the table's column.");
             }
         }
+        for (String name : added) {
+            if (model.isKeyed() && model.key().contains(name)) {
+                return Optional.of(
+                        "the column " + name + " of `unique_key` is new, so the rows so far would have no key."
+                                + " If it was renamed, write columns (" + name
+                                + " (migrate_from OLD_NAME)). If not, add it to the"
+                                + " table and fill it.");
+            }
+        }
         if (snapshot != null) {
             return problem(snapshot, confirmed);
         }

@@ -142,6 +142,12 @@ public record Model(
         return incremental == null ? null : incremental.cursor();
     }
 
+    /** Whether new rows are matched with its history by {@link #key}. */
+    public boolean isKeyed() {
+        return !key.isEmpty()
+                && (snapshot != null || (incremental != null && incremental.strategy() != Incremental.Strategy.APPEND));
+    }
+
     /** What must be built before it: all that its query, audits and hooks read, each with a line that does. */
     public Map<Reference, Place> reads() {
         Map<Reference, Place> all = new LinkedHashMap<>();
