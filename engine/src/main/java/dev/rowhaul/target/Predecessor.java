@@ -6,8 +6,10 @@ import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** An earlier copy of a source table under another name, whose rows and checkpoint the new name takes over. */
 public final class Predecessor {
@@ -37,6 +39,16 @@ public final class Predecessor {
                         copies.stream().map(TableName::name).toArray(String[]::new))
                 // One that another run is writing is a copy in its own right.
                 .filter(origin -> Locks.holder(session, Locks.key(origin, null)).isEmpty());
+        List<String> withheld =
+                latest.map(origin -> withheld(session, plan, origin)).orElse(List.of());
+        if (!withheld.isEmpty()) {
+            if (plan.isTracked()) {
+                tally.note("does not take over the flagged rows of " + latest.orElseThrow() + ", which still has "
+                        + String.join(", ", withheld)
+                        + ". To keep them, drop this table and those columns, and run again");
+            }
+            return Optional.empty();
+        }
         if (latest.isPresent() && !fits(session, plan, latest.get(), exists)) {
             if (plan.isTracked()) {
                 tally.note("does not take over the flagged rows of " + latest.get() + ", its copy under other settings."
@@ -85,6 +97,21 @@ public final class Predecessor {
                 && plan.settings().get(Setting.WHERE).isEmpty()
                 && plan.columns().size() >= plan.from().columns().size();
         return (samePlan || (beside && leavesOutNothing)) && (beside || !replaces);
+    }
+
+    /** A column that was excluded after it had been loaded may keep its data, which must not reach another schema. */
+    private static List<String> withheld(Session session, TablePlan plan, TableName origin) {
+        if (origin.schema().equals(plan.target().schema())
+                || plan.columns().size() >= plan.from().columns().size()) {
+            return List.of();
+        }
+        Set<String> wanted = new HashSet<>(plan.ownColumns());
+        plan.columns().forEach(column -> wanted.add(column.name()));
+        return Relation.find(session, origin).stream()
+                .flatMap(table -> table.attributes().stream())
+                .map(Relation.Attribute::name)
+                .filter(name -> !wanted.contains(name))
+                .toList();
     }
 
     /** The checkpoint holds only if nobody has truncated or rewritten the origin since. */

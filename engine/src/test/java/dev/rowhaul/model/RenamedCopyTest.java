@@ -76,6 +76,19 @@ class RenamedCopyTest extends OnAProject {
     }
 
     @Test
+    void aColumnThatWasExcludedLaterReachesNoOtherSchema() {
+        String narrow = "layout: tracked, exclude: [pin]";
+        sync("copy", "layout: tracked");
+        sync("copy", narrow);
+
+        assertThat(sync("shared", narrow).notes()).anyMatch(note -> note.contains("copy.t, which still has pin"));
+        assertThat(db.rows("SELECT DISTINCT to_jsonb(t) ? 'pin' FROM shared.t")).containsExactly("f");
+
+        db.execute("DROP TABLE shared.t; ALTER TABLE copy.t DROP pin");
+        assertThat(sync("shared", narrow).notes()).anyMatch(note -> note.contains("took over 3 rows"));
+    }
+
+    @Test
     void aFollowedTableKeepsItsFlaggedRows() {
         run("copy", "layout: tracked", rowhaul -> rowhaul.follow(Selection.ALL, true));
         source.execute("DELETE FROM t WHERE id = 1");

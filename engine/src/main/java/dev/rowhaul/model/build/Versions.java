@@ -134,7 +134,7 @@ final class Versions {
             case "@T_KEY" -> Sql.list(key, name -> "t." + Sql.name(name));
             case "@S_PLACE" -> place("s");
             case "@T_PLACE" -> place("t");
-            case "@S_AT" -> dating(snapshot) == null ? now() : "s." + Sql.name(dating(snapshot)) + "::" + time;
+            case "@S_AT" -> at("s");
             case "@S_DIFFERS" -> changed(column -> "s." + column, column -> "t." + column);
             case "@KEY" -> Sql.names(key);
             case "@COLUMNS" -> Sql.list(columns, column -> Sql.name(column.name()));
@@ -194,6 +194,11 @@ final class Versions {
                 .map(column -> alias + "." + Sql.name(column) + "::" + time)
                 .findFirst()
                 .orElse("1");
+    }
+
+    private String at(String alias) {
+        String dating = dating(snapshot);
+        return dating == null ? now() : alias + "." + Sql.name(dating) + "::" + time;
     }
 
     private String of(String alias) {
