@@ -285,7 +285,7 @@ public final class Claimed {
     }
 
     private Row raiseEpoch(TablePlan plan) {
-        Submission.refuseReserved(session, plan);
+        Submission.refuseReserved(session, plan.target(), plan.label());
         return session.first(
                         """
                         WITH given AS (SELECT ?::text AS s, ?::text AS t, ?::text AS l, ?::text AS source, ?::text AS fs, ?::text AS ft),

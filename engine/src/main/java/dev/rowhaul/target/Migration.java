@@ -38,6 +38,7 @@ public final class Migration {
     public void run(TablePlan plan, Consumer<Claimed> last) {
         tally.phase("migrate");
         Locks.claim(session, move.origin(), null, tally.run());
+        Submission.refuseReserved(session, move.origin(), null);
         Relation origin = Relation.find(session, move.origin())
                 .filter(Relation::isTable)
                 .orElseThrow(() -> Failure.blocked(move.origin() + " has just been dropped or renamed. Run again."));

@@ -4,7 +4,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
-import dev.rowhaul.table.TablePlan;
+import dev.rowhaul.table.TableName;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.List;
@@ -115,7 +115,7 @@ public final class Submission implements AutoCloseable {
     }
 
     /** While workers load a table's ranges nobody holds its lock, so their run reserves it. */
-    static void refuseReserved(Session session, TablePlan plan) {
+    static void refuseReserved(Session session, TableName table, @Nullable String label) {
         for (long lock : session.query(
                 """
                 SELECT lock FROM _rowhaul.tables t JOIN _rowhaul.slices s ON table_id = t.id
@@ -124,9 +124,9 @@ public final class Submission implements AutoCloseable {
                 WHERE (schema_name, table_name, label) = (?, ?, ?) AND submission IS DISTINCT FROM
                 """ + Step.OWN_SUBMISSION,
                 row -> row.getLong(1),
-                plan.target().schema(),
-                plan.target().name(),
-                Objects.requireNonNullElse(plan.label(), ""))) {
+                table.schema(),
+                table.name(),
+                Objects.requireNonNullElse(label, ""))) {
             Locks.holder(session, lock).ifPresent(submitter -> {
                 throw Failure.blocked("another run is writing this table through its workers: " + submitter
                         + ". Wait for it, or stop it.");

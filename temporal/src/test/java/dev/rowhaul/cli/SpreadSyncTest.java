@@ -87,15 +87,13 @@ class SpreadSyncTest {
             assertThat(target.rows("SELECT tablename FROM pg_tables WHERE tablename LIKE '\\_rowhaul%'"))
                     .isEmpty();
             String runs = "SELECT table_name, status, inserted, updated, deleted FROM _rowhaul.runs ORDER BY 1, id";
-            assertThat(target.rows(runs)).isEqualTo(local.rows(runs));
 
-            assertThat(crew.sync("--schema=elsewhere").await().exited(2).error())
+            assertThat(crew.sync("--strategy=full").await().exited(2).error())
                     .containsPattern("the worker \\d+@.* has other settings")
                     .contains("the source shop");
             assertThat(crew.sync("--config=local.yaml").await().exited(2).error())
                     .contains("has another target");
-            assertThat(target.rows("SELECT nspname FROM pg_namespace WHERE nspname = 'elsewhere'"))
-                    .isEmpty();
+            assertThat(target.rows(runs)).isEqualTo(local.rows(runs));
 
             Crew.signal(workers.get(0), "TERM");
             workers.get(0).await().exited(0);
