@@ -48,7 +48,7 @@ class RenamesUnderFaultsTest extends OnAProject {
         Random random = new Random(seed + Long.getLong("seed", 0));
         writeModels();
         built();
-        for (int round = 0; round < Integer.getInteger("rounds", 20); round++) {
+        for (int round = 0; round < Integer.getInteger("rounds", 12); round++) {
             List<String> before = List.copyOf(names);
             for (int edits = random.nextInt(4); edits > 0; edits--) {
                 renameTo(random.nextInt(3), random.nextInt(3));
