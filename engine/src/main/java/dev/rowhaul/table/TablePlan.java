@@ -45,6 +45,9 @@ public record TablePlan(
     /** Set by a job: columns that a merge fills in new rows and never updates. */
     public static final Setting<List<String>> INSERT_ONLY = new Setting<>("insert_only");
 
+    /** Set by a job whose configuration is one of many: another copy of the source table is not its earlier name. */
+    public static final Setting<Boolean> HAS_SIBLINGS = new Setting<>("has_siblings");
+
     /** Set by a job: whatever has the table's name gives way, so the table counts as new. */
     public static final Setting<Boolean> DISPLACE = new Setting<>("displace");
 

@@ -24,7 +24,9 @@ public final class Predecessor {
     /** @param copies of the plan's source table, which nothing in the configuration writes any more */
     static Optional<Predecessor> find(Session session, TablePlan plan, List<TableName> copies, Tally tally) {
         boolean exists = Relation.find(session, plan.target()).isPresent();
-        if (plan.label() != null || (exists && !isSuperseded(session, plan))) {
+        if (plan.label() != null
+                || plan.settings().is(TablePlan.HAS_SIBLINGS)
+                || (exists && !isSuperseded(session, plan))) {
             return Optional.empty();
         }
         Optional<TableName> latest = session.first(

@@ -5,6 +5,8 @@ import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.table.TablePlan;
+import dev.rowhaul.table.TableSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +21,7 @@ final class Pipeline {
     final boolean forcesFullLoad;
 
     private final Section top;
+    private final boolean runs;
 
     /**
      * @param given wins over the configuration's {@code DIALECT}
@@ -26,6 +29,7 @@ final class Pipeline {
      */
     Pipeline(Value config, @Nullable Dialect given, Warehouse warehouse, boolean runs, Section.Remarks remarks) {
         top = new Section("", Optional.of(config), remarks);
+        this.runs = runs;
         Section runtime = top.optional("RUNTIME");
         table = new Table(top, runtime);
         server = new Server(top);
@@ -53,8 +57,8 @@ final class Pipeline {
         for (String database : databases) {
             Optional<String> label = table.label(database, databases.size());
             SourceConfig source = server.source(dialect, database, way).withSchema(table.outputSchema());
-            sources.add(
-                    source, table.name(dialect), table.settings(dialect, label).then(server.settings()));
+            TableSettings settings = table.settings(dialect, label).then(server.settings());
+            sources.add(source, table.name(dialect), runs ? settings.with(TablePlan.HAS_SIBLINGS, true) : settings);
             labels.add(label);
         }
         if (!databases.isEmpty()) {
