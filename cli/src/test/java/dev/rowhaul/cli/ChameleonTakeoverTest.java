@@ -140,6 +140,36 @@ class ChameleonTakeoverTest {
     }
 
     @Test
+    void correctsWhatItsReplicaStreamed() {
+        source.execute("""
+                CREATE TABLE streamed (id int PRIMARY KEY, k binary(4), tags set('x', 'y'), bits bit(9), weight float);
+                INSERT INTO streamed VALUES (1, x'0102', 'x,y', 257, 7.654321)""");
+        target.execute("""
+                CREATE TABLE "Shop".streamed (id int PRIMARY KEY, k bytea, tags text, bits int, weight float8);
+                INSERT INTO "Shop".streamed VALUES (1, '0102', '{''x'', ''y''}', 100000001, 7.654321193695068)""");
+
+        run("sync --table streamed").exited(0);
+
+        assertThat(target.rows("SELECT encode(k, 'hex'), tags, bits, weight::text FROM \"Shop\".streamed"))
+                .containsExactly("01020000|x,y|257|7.654321");
+    }
+
+    @Test
+    void localTimesBlockOnlyTheirOwnTable() {
+        source.execute("""
+                CREATE TABLE visits (k binary(1) PRIMARY KEY, at timestamp NULL);
+                SET time_zone = '+00:00'; INSERT INTO visits VALUES (x'AB', '2026-01-02 03:00')""");
+        target.execute("""
+                CREATE TABLE "Shop".visits (k bytea PRIMARY KEY, at timestamp);
+                INSERT INTO "Shop".visits VALUES ('AB', '2026-01-01 23:30')""");
+
+        assertThat(run("follow --once").exited(5).err()).contains("error: Shop.visits: the column at", "-03:30");
+
+        assertThat(target.value("SELECT at FROM \"Shop\".visits")).isEqualTo("2026-01-01 23:30:00");
+        assertThat(target.value("SELECT encode(k, 'hex') FROM \"Shop\".tokens")).isEqualTo("00ab");
+    }
+
+    @Test
     void aCascadeReachesATableWhoseKeyIsCast() {
         source.execute("""
                 CREATE TABLE parts (id int AUTO_INCREMENT PRIMARY KEY, item int,

@@ -103,9 +103,13 @@ final class Fields {
             return new Field(existing.name(), column, type, Casts::sameDigits);
         }
         ZoneId zone = plan.settings().get(Setting.TIME_ZONE).orElse(null);
-        return zone != null && column.codec() == Codec.TIMESTAMPTZ && type.matches("timestamp.* without time zone")
+        return zone != null && dropsZone(column, type)
                 ? new Field(existing.name(), column, type, casts.toWallClock(session, zone, type))
                 : keeping(session, column, existing);
+    }
+
+    static boolean dropsZone(Column column, String type) {
+        return column.codec() == Codec.TIMESTAMPTZ && type.matches("timestamp.* without time zone");
     }
 
     private Field keeping(Session session, Column column, Relation.Attribute existing) {

@@ -271,7 +271,9 @@ public final class Promote {
         boolean rewritten = altered.stream().anyMatch(one -> new Reshape(one.table()).rewrote());
 
         Map<Delivery, Merge> merges = new HashMap<>();
-        turn.stream().filter(Delivery::isWhole).forEach(one -> takeovers.put(one, Takeover.describe(one.stage())));
+        each(
+                turn.stream().filter(Delivery::isWhole).toList(),
+                one -> takeovers.put(one, Takeover.describe(one.stage())));
         turn.forEach(one -> merges.put(one, new Merge(one.stage(), one.scope())));
         List<Delivery> childrenFirst = new ArrayList<>(turn);
         Collections.reverse(childrenFirst);

@@ -17,13 +17,16 @@ public final class Takeover {
     /**
      * @param stage every row of the source, before it is merged
      * @return empty unless this is a takeover, and the table has the columns by which rows are paired
+     * @throws dev.rowhaul.run.Failure if the merge would {@linkplain ZoneShift shift local times}
      */
     public static Optional<String> describe(Stage stage) {
         TargetTable target = stage.table().target();
+        if (!target.awaitsTakeover() || stage.isUnused()) {
+            return Optional.empty();
+        }
+        new ZoneShift(stage).refuse();
         List<String> added = target.shape().added();
-        if (!target.awaitsTakeover()
-                || stage.isUnused()
-                || added.contains(TablePlan.DELETED)
+        if (added.contains(TablePlan.DELETED)
                 || target.isGainingLabel()
                 || target.identity().stream().map(Field::name).anyMatch(added::contains)) {
             return Optional.empty();

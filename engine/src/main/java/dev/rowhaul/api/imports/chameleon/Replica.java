@@ -210,8 +210,8 @@ final class Replica {
         if (!postgres) {
             section.warn(
                     "type",
-                    "is mysql, whose TIMESTAMP columns will hold UTC. pg_chameleon loaded them in the server's time"
-                            + " zone; to keep that, name it as `time_zone` under `defaults`.");
+                    "is mysql, whose TIMESTAMP columns pg_chameleon loaded in the server's time zone. Unless that"
+                            + " is UTC, name it as `time_zone` under `defaults`.");
         }
     }
 }

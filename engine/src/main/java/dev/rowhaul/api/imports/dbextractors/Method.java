@@ -5,7 +5,7 @@ import dev.rowhaul.table.Setting.OnDelete;
 import dev.rowhaul.table.Setting.Strategy;
 import java.util.Locale;
 
-/** A {@code load_method}, and what does its job here. Those that never flagged a deleted row still do not. */
+/** A {@code load_method}, and what does its job here. Those that deleted a lost row still do. */
 enum Method {
     FULL(Strategy.FULL, OnDelete.DELETE),
     FULL_BY_SOURCE(Strategy.FULL_BY_SOURCE, OnDelete.DELETE),

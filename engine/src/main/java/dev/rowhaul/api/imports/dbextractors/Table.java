@@ -139,8 +139,10 @@ final class Table {
     }
 
     private TableSettings columns() {
-        List<String> needed =
-                Stream.concat(key.text().stream(), window.columns().stream()).toList();
+        // Under any other method a key that is left out is an error, as it may be left out for being a secret.
+        boolean keepsKey = Key.of(load, "load_method").word("").matches("hash|incremental");
+        List<String> needed = Stream.concat(key.text().filter(any -> keepsKey).stream(), window.columns().stream())
+                .toList();
         List<String> selected = Key.of(table, "selected_columns").texts();
         boolean selects = Key.of(table, "only_selected_columns").flag(false) && !selected.isEmpty();
         List<String> hashed = Key.of(load, "hash_include_columns").texts();

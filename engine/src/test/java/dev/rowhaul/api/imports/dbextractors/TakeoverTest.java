@@ -23,6 +23,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The target tables and their damage are as dbextractors 2.2.1 leaves them. */
 class TakeoverTest {
@@ -41,6 +43,7 @@ class TakeoverTest {
     private TestDatabase source;
     private TestDatabase target;
     private String connection = "";
+    private String output = "t";
     private int port;
     private String top = "";
     private List<TableResult> results;
@@ -148,6 +151,91 @@ class TakeoverTest {
                     .containsExactly("1|7|a|2026-07-01 12:00:00|3", "2|8|b|NULL|64");
         }
         assertThat(target.rows(DEFINITION)).isEqualTo(definition);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", ", PRIMARY KEY (id)", ", PRIMARY KEY (id, paid)", ", PRIMARY KEY (paid)"})
+    void localTimesShiftOnlyIfAsked(String key) throws IOException {
+        source = database(Server.MARIADB);
+        source.execute("CREATE TABLE t (id int, paid timestamp(3) NOT NULL" + key + "); SET time_zone = '+00:00';"
+                + " INSERT INTO t VALUES (1, '2026-07-01 10:00:00.5'), (2, '2026-12-01 10:00')");
+        target.execute("CREATE TABLE raw.t (id int, paid timestamp, " + METADATA + ");"
+                + " INSERT INTO raw.t VALUES (1, '2026-07-01 11:00'), (2, '2026-12-01 10:00'), (3, 'infinity')");
+        List<String> before = target.rows("TABLE raw.t");
+
+        assertThat(plan("").failure()).hasMessageContainingAll("column paid", "+01:00", "`time_zone`");
+        for (int attempt = 0; attempt < 2; attempt++) {
+            assertThat(run("").get(0).error()).contains("column paid", "+01:00");
+        }
+        assertThat(target.rows("TABLE raw.t")).isEqualTo(before);
+
+        connection = "time_zone: UTC";
+        run("");
+        assertThat(target.rows("SELECT paid FROM raw.t ORDER BY id"))
+                .containsExactly("2026-07-01 10:00:00.5", "2026-12-01 10:00:00");
+    }
+
+    @Test
+    void anEditedTimeIsNoLocalTime() throws IOException {
+        source = database(Server.POSTGRES);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY, due timestamptz);"
+                + " INSERT INTO t SELECT generate_series(1, 20), '2026-07-01 10:00+00'");
+        target.execute("CREATE TABLE raw.t (id int, due timestamp, " + METADATA + ");"
+                + " INSERT INTO raw.t SELECT generate_series(2, 20), '2026-07-01 10:00';"
+                + " INSERT INTO raw.t VALUES (1, '2026-07-01 11:00')");
+
+        run("");
+
+        assertThat(results.get(0).notes()).containsExactly("takes the table over: repairs 1 value in 1 row (due 1)");
+    }
+
+    @Test
+    void twoPipelinesOfOneSourceTableLeaveEachOtherAlone() throws IOException {
+        source = database(Server.MARIADB);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (2)");
+        run("load_method: hash");
+        source.execute("DELETE FROM t WHERE id = 2");
+        run("load_method: hash");
+        target.execute("CREATE VIEW raw.v AS TABLE raw.t");
+
+        output = "current";
+        run("load_method: full");
+        assertThat(target.rows("SELECT id FROM raw.current")).containsExactly("1");
+        source.execute("INSERT INTO t VALUES (3); DELETE FROM t WHERE id = 1");
+        run("load_method: full");
+        output = "t";
+        run("load_method: hash");
+
+        assertThat(target.rows("SELECT id, _deleted_in_source FROM raw.v ORDER BY id"))
+                .containsExactly("1|t", "2|t", "3|f");
+    }
+
+    @Test
+    void anExcludedKeyIsCopiedOnlyByTheMethodsThatAlwaysDid() throws IOException {
+        source = database(Server.MARIADB);
+        source.execute("CREATE TABLE t (pin int, n int); INSERT INTO t VALUES (1234, 1)");
+
+        assertThat(run("excluded_columns: [pin]", "primary_column: pin").get(0).error())
+                .contains("the key column pin is not among the copied columns");
+        run("excluded_columns: [pin]", "primary_column: pin, load_method: hash");
+
+        assertThat(target.rows("SELECT pin FROM raw.t")).containsExactly("1234");
+    }
+
+    @Test
+    void aFullLoadKeepsTheFlaggedRowsOfATableWhoseNameWasCut() throws IOException {
+        source = database(Server.MARIADB);
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+        output = "ž".repeat(40);
+        target.execute(
+                "CREATE TABLE raw.%1$s (id int, %2$s); INSERT INTO raw.%1$s VALUES (8, '', '', false), (9, '', '', true)"
+                        .formatted(output, METADATA));
+
+        run("");
+        run("");
+
+        assertThat(target.rows("SELECT id, _deleted_in_source FROM raw." + output + " ORDER BY id"))
+                .containsExactly("1|f", "9|t");
     }
 
     @Test
@@ -268,7 +356,7 @@ class TakeoverTest {
         Endpoint from = Endpoint.parse(source.readerUrl(), null);
         String config = """
                 {DIALECT: %s, SOURCE_DB: {host: %s, port: %s, user: %s, password: '%s', database: '%s', %s},
-                 TABLE: {source_name: t, output_schema: raw, output_name: t, %s}, LOAD_SETTINGS: {%s}, %s}
+                 TABLE: {source_name: t, output_schema: raw, output_name: %s, %s}, LOAD_SETTINGS: {%s}, %s}
                 """.formatted(
                         from.scheme(),
                         from.host(),
@@ -277,6 +365,7 @@ class TakeoverTest {
                         from.password().value(),
                         from.database(),
                         connection,
+                        output,
                         table,
                         load,
                         top);
