@@ -2,6 +2,7 @@ package dev.rowhaul.source.sqlserver;
 
 import dev.rowhaul.run.Failure;
 import java.io.ByteArrayOutputStream;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -67,10 +68,12 @@ final class Spatial {
         hasZ = (properties & HAS_Z) != 0;
         hasM = (properties & HAS_M) != 0;
         int single = (properties & SINGLE_POINT) != 0 ? POINT : (properties & SINGLE_SEGMENT) != 0 ? LINE_STRING : 0;
-        points = single == POINT ? 1 : single == LINE_STRING ? 2 : in.getInt();
+        points = single == POINT
+                ? 1
+                : single == LINE_STRING ? 2 : within(0, in.remaining() / (dimensions() * Double.BYTES), in.getInt());
         pointsAt = in.position();
         if (single == 0) {
-            in.position(pointsAt + points * dimensions() * Double.BYTES);
+            skip(points * dimensions() * Double.BYTES);
             readStructure();
         } else {
             figures.add(new Figure(1, 0));
@@ -80,20 +83,45 @@ final class Spatial {
 
     /** @param geography whose points are stored latitude first, whereas WKB has the longitude first */
     static byte[] toEwkb(byte[] stored, boolean geography) {
-        return new Spatial(stored, geography).write();
+        try {
+            return new Spatial(stored, geography).write();
+        } catch (BufferUnderflowException | IndexOutOfBoundsException e) {
+            throw damaged();
+        }
     }
 
-    /** Leaves the input at the first segment, if there are any. */
-    private void readStructure() {
-        for (int left = in.getInt(); left > 0; left--) {
-            figures.add(new Figure(in.get(), in.getInt()));
+    private static Failure damaged() {
+        return Failure.source(
+                "a spatial value is damaged. Find its row with IsValidDetailed(), and mend it or leave it out with `where`.");
+    }
+
+    private static int within(int least, int most, int number) {
+        if (number < least || number > most) {
+            throw damaged();
         }
-        for (int left = in.getInt(); left > 0; left--) {
-            shapes.add(new Shape(in.getInt(), in.getInt(), in.get()));
+        return number;
+    }
+
+    /** Leaves the input at the first segment, if there are any. Runs never overlap, so no point is written twice. */
+    private void readStructure() {
+        for (int left = in.getInt(), point = 0; left > 0; left--) {
+            int kind = in.get();
+            point = within(point, points, in.getInt());
+            figures.add(new Figure(kind, point));
+        }
+        for (int left = within(1, in.remaining(), in.getInt()), taken = 0; left > 0; left--) {
+            int parent = within(-1, shapes.size() - 1, in.getInt());
+            int figure = in.getInt();
+            taken = figure == -1 ? taken : within(taken, figures.size(), figure);
+            shapes.add(new Shape(parent, figure, within(POINT, FULL_GLOBE, in.get())));
         }
         if (in.hasRemaining()) {
-            in.position(in.position() + Integer.BYTES);
+            skip(Integer.BYTES);
         }
+    }
+
+    private void skip(int bytes) {
+        in.position(in.position() + within(0, in.remaining(), bytes));
     }
 
     private byte[] write() {

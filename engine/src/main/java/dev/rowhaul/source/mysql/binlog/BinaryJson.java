@@ -22,6 +22,9 @@ final class BinaryJson implements ValueWriter {
     static final int LARGE_OBJECT = 1;
     static final int LARGE_ARRAY = 3;
 
+    /** The server allows 100 levels. */
+    static final int DEEPEST = 500;
+
     private static final int LITERAL = 4;
     private static final int INT16 = 5;
     private static final int UINT16 = 6;
@@ -37,6 +40,12 @@ final class BinaryJson implements ValueWriter {
     private byte[] text = new byte[USUAL_SIZE];
     private int size;
 
+    /** Where the document ends. */
+    private int end;
+
+    /** No byte belongs to two values, so offsets that form a circle or share a value use these up. */
+    private long unclaimed;
+
     /** @param pointed whether the server prints the double 1 as 1.0, which MySQL 5.7 does not */
     BinaryJson(boolean pointed) {
         afterWholeDouble = pointed ? ".0" : "";
@@ -44,20 +53,29 @@ final class BinaryJson implements ValueWriter {
 
     @Override
     public void write(RowBuffer out, byte[] bytes, int offset, int length) {
-        size = 0;
-        // A NOT NULL column that was added to existing rows holds no bytes.
-        if (length == 0) {
-            append("null");
-        } else {
-            value(bytes, bytes[offset], offset + 1);
-        }
+        document(bytes, offset, length);
         TextCodec.writeJsonb(out, text, 0, size);
         text = text.length > 256 * USUAL_SIZE ? new byte[USUAL_SIZE] : text;
     }
 
+    /** Prints and so checks it, after which its offsets can be followed. */
+    void document(byte[] bytes, int offset, int length) {
+        size = 0;
+        end = offset + length;
+        unclaimed = length - 1;
+        // A NOT NULL column that was added to existing rows holds no bytes.
+        if (length == 0) {
+            append("null");
+        } else {
+            value(bytes, bytes[offset], offset + 1, 0);
+        }
+    }
+
+    /** A value of the last {@link #document}. */
     String print(byte[] bytes, int type, int at) {
         size = 0;
-        value(bytes, type, at);
+        unclaimed = end - at;
+        value(bytes, type, at, 0);
         return new String(text, 0, size, UTF_8);
     }
 
@@ -92,25 +110,38 @@ final class BinaryJson implements ValueWriter {
         return inline ? entry + 1 : at + (int) Bytes.little(bytes, entry + 1, word(type));
     }
 
-    private void value(byte[] bytes, int type, int at) {
+    /** Returns where the bytes start. */
+    private int claim(int at, long length) {
+        unclaimed -= length;
+        Malformed.unless(
+                at >= 0 && length >= 0 && length <= end - at && unclaimed >= 0,
+                "a JSON value has a wrong offset or length");
+        return at;
+    }
+
+    private void value(byte[] bytes, int type, int at, int depth) {
         if (type >= 0 && type <= LARGE_ARRAY) {
-            container(bytes, type, at);
+            Malformed.unless(depth < DEEPEST, "a JSON value nests too deeply");
+            container(bytes, type, at, depth + 1);
         } else if (type == LITERAL) {
-            append(LITERALS.get(bytes[at]));
+            int literal = bytes[claim(at, 1)] & 0xFF;
+            Malformed.unless(literal < LITERALS.size(), "a JSON literal is unknown");
+            append(LITERALS.get(literal));
         } else if (type >= INT16 && type <= UINT64) {
             int width = 2 << ((type - INT16) / 2);
-            long number = Bytes.little(bytes, at, width);
+            long number = Bytes.little(bytes, claim(at, width), width);
             integer(type % 2 == 0 ? number : Bytes.signed(number, width), type == UINT64);
         } else if (type == DOUBLE) {
-            append(floating(Double.longBitsToDouble(Bytes.little(bytes, at, 8))));
+            append(floating(Double.longBitsToDouble(Bytes.little(bytes, claim(at, 8), 8))));
         } else if (type == STRING || type == OPAQUE) {
-            int start = type == OPAQUE ? at + 1 : at;
+            int start = type == OPAQUE ? claim(at, 1) + 1 : at;
             int length = 0;
             int shift = 0;
             do {
-                length |= (bytes[start] & 0x7F) << shift;
+                length |= (bytes[claim(start, 1)] & 0x7F) << shift;
                 shift += 7;
             } while (bytes[start++] < 0);
+            claim(start, length);
             if (type == STRING) {
                 string(bytes, start, length);
             } else {
@@ -121,20 +152,24 @@ final class BinaryJson implements ValueWriter {
         }
     }
 
-    private void container(byte[] bytes, int type, int at) {
+    private void container(byte[] bytes, int type, int at, int depth) {
         boolean object = type <= LARGE_OBJECT;
-        int count = count(bytes, type, at);
+        int word = word(type);
+        int count = count(bytes, type, claim(at, 2L * word));
+        claim(at + 2 * word, (long) count * (object ? 2 * word + 3 : word + 1));
+        // A small value lies in its entry, and claims those bytes itself.
+        unclaimed += (long) count * word;
         append(object ? "{" : "[");
         for (int i = 0; i < count; i++) {
             append(i == 0 ? "" : ", ");
             if (object) {
                 int key = keyEntry(type, at, i);
-                string(bytes, at + (int) Bytes.little(bytes, key, word(type)), (int)
-                        Bytes.little(bytes, key + word(type), 2));
+                int length = (int) Bytes.little(bytes, key + word, 2);
+                string(bytes, claim(at + (int) Bytes.little(bytes, key, word), length), length);
                 append(": ");
             }
             int entry = valueEntry(type, at, count, i);
-            value(bytes, bytes[entry], valueAt(bytes, type, at, entry));
+            value(bytes, bytes[entry], valueAt(bytes, type, at, entry), depth);
         }
         append(object ? "}" : "]");
     }
@@ -168,10 +203,17 @@ final class BinaryJson implements ValueWriter {
     private void opaque(int type, byte[] bytes, int at, int length) {
         switch (type) {
             case 246 -> {
+                Malformed.unless(
+                        length > 2
+                                && bytes[at] > 0
+                                && bytes[at + 1] >= 0
+                                && bytes[at + 1] <= bytes[at]
+                                && Decimals.width(bytes[at], bytes[at + 1]) <= length - 2,
+                        "a DECIMAL in a JSON value is broken");
                 Decimals decimal = new Decimals(bytes[at], bytes[at + 1]);
                 append(decimal.ascii, decimal.spell(bytes, at + 2), decimal.end());
             }
-            case 7, 10, 11, 12 -> append('"' + temporal(type, Bytes.little(bytes, at, 8)) + '"');
+            case 7, 10, 11, 12 -> append('"' + temporal(type, new Bytes(bytes, at, at + length).number(8)) + '"');
             // VAR_STRING, which the server too prints as a string.
             case 253 -> string(bytes, at, length);
             default -> {
@@ -199,6 +241,7 @@ final class BinaryJson implements ValueWriter {
 
     /** The fewest digits that give the double back. Their form matters, since jsonb keeps a number's scale. */
     private String floating(double value) {
+        Malformed.unless(Double.isFinite(value), "a JSON number is not finite");
         if (value == 0) {
             return (1 / value < 0 ? "-0" : "0") + afterWholeDouble;
         }

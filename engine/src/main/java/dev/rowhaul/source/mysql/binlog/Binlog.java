@@ -162,7 +162,7 @@ public final class Binlog implements Log {
     }
 
     /** MySQL reads the second name of each variable from 8.0.26 on. Until a file says otherwise, no checksum is sent. */
-    private ReplicaChannel dump(Place from, long id) {
+    ReplicaChannel dump(Place from, long id) {
         Session session = connector.session();
         try {
             session.execute(

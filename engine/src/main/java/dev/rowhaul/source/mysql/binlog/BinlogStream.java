@@ -3,15 +3,16 @@ package dev.rowhaul.source.mysql.binlog;
 import com.github.shyiko.mysql.binlog.event.MySqlGtid;
 import com.github.shyiko.mysql.binlog.event.deserialization.GtidTaggedEventDataDeserializer;
 import com.github.shyiko.mysql.binlog.io.ByteArrayInputStream;
-import dev.rowhaul.connect.ReplicaChannel;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.log.Log;
 import dev.rowhaul.source.log.LogListener;
 import dev.rowhaul.source.log.Position;
 import dev.rowhaul.source.mysql.ServerErrors;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.UUID;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Reads events from the server, keeps track of where they lie, and hands each transaction's to {@link Transactions}. */
@@ -26,7 +27,7 @@ final class BinlogStream implements Log.Stream {
     private static final int UNDONE_ALTER = 2 | 8;
 
     private final Binlog log;
-    private final ReplicaChannel channel;
+    private final InputStream channel;
     private final Place start;
     private final Event event = new Event();
     private final Payload payload = new Payload();
@@ -44,7 +45,7 @@ final class BinlogStream implements Log.Stream {
     private @Nullable UUID sourceUuid;
 
     /** @param start where the server starts, which may lie before {@code from} */
-    BinlogStream(Binlog log, ReplicaChannel channel, Place start, Place from) {
+    BinlogStream(Binlog log, InputStream channel, Place start, Place from) {
         this.log = log;
         this.channel = channel;
         this.start = start;
@@ -88,7 +89,7 @@ final class BinlogStream implements Log.Stream {
     @Override
     public void close() {
         closed = true;
-        channel.close();
+        IOUtils.closeQuietly(channel);
     }
 
     private void take(Transactions transactions, LogListener listener) {
@@ -105,7 +106,9 @@ final class BinlogStream implements Log.Stream {
             case Event.ROTATE -> {
                 Bytes body = event.body();
                 offset = body.number(8);
-                file = body.text(body.end - body.at);
+                String next = body.text(body.end - body.at);
+                Malformed.unless(FilePlace.isNumbered(next), "it names no file of the log");
+                file = next;
             }
             case Event.GTID, Event.TAGGED_GTID, Event.ANONYMOUS_GTID ->
                 begin(transactions, mySqlId(), Transactions.Kind.ONE_STATEMENT);
@@ -131,6 +134,8 @@ final class BinlogStream implements Log.Stream {
     }
 
     private void begin(Transactions transactions, Place next, Transactions.Kind kind) {
+        Malformed.unless(
+                at instanceof FilePlace || next.getClass() == at.getClass(), "its GTID is of another kind of server");
         id = next;
         skipping = at.covers(next);
         transactions.begin(skipping ? null : next, kind);
@@ -138,6 +143,7 @@ final class BinlogStream implements Log.Stream {
 
     private Place mySqlId() {
         if (at instanceof FilePlace place) {
+            Malformed.unless(!file.isEmpty(), "no event before it names its file");
             return new FilePlace(place.server(), file, offset);
         }
         Bytes body = event.body();
@@ -149,8 +155,8 @@ final class BinlogStream implements Log.Stream {
                         .deserialize(new ByteArrayInputStream(body.rest()))
                         .getMySqlGtid();
                 return MySqlGtids.of(gtid.getServerId() + ":" + gtid.getTag(), gtid.getTransactionId());
-            } catch (IOException e) {
-                throw new Malformed(String.valueOf(e.getMessage()));
+            } catch (IOException | RuntimeException e) {
+                throw new Malformed("its tagged GTID is broken");
             }
         }
         body.skip(1);

@@ -8,6 +8,11 @@ import java.util.zip.Inflater;
 
 /** Reads the log's numbers and strings from a stretch of an array. */
 final class Bytes {
+    static final long LARGEST = Integer.MAX_VALUE - 16;
+
+    /** zlib shrinks nothing further. */
+    private static final long BEST_DEFLATION = 1032;
+
     final byte[] array;
     final int end;
     int at;
@@ -45,17 +50,21 @@ final class Bytes {
 
     /** MariaDB's framing of events and column values: a byte that ends in the width of the length, then that length. */
     static byte[] inflate(byte[] bytes, int at, int end, boolean bare) {
-        int width = bytes[at] & 7;
-        byte[] inflated = new byte[Math.toIntExact(big(bytes, at + 1, width))];
+        Bytes framed = new Bytes(bytes, at, end);
+        int width = framed.next() & 7;
+        long length = big(bytes, framed.skip(width), width);
+        Malformed.unless(
+                length <= Math.min(LARGEST, BEST_DEFLATION * (end - at)), "compressed bytes claim too great a length");
+        byte[] inflated = new byte[(int) length];
         Inflater inflater = new Inflater(bare);
         try {
-            inflater.setInput(bytes, at + 1 + width, end - at - 1 - width);
+            inflater.setInput(bytes, framed.at, end - framed.at);
             if (inflater.inflate(inflated) != inflated.length) {
                 throw new Malformed("compressed bytes end early");
             }
             return inflated;
         } catch (DataFormatException e) {
-            throw new Malformed("compressed bytes are broken: " + e.getMessage());
+            throw new Malformed("compressed bytes are broken");
         } finally {
             inflater.end();
         }
@@ -87,6 +96,13 @@ final class Bytes {
     long packed() {
         int first = next();
         return first < 252 ? first : number(first == 252 ? 2 : first == 253 ? 3 : 8);
+    }
+
+    /** Of things that take at least a bit each of what follows. */
+    int count() {
+        long count = packed();
+        Malformed.unless(count >= 0 && count <= Math.min(LARGEST, (long) Byte.SIZE * (end - at)), "it ends early");
+        return (int) count;
     }
 
     String text(long length) {

@@ -45,9 +45,11 @@ final class Decimals implements ValueWriter {
                     ^ (at == offset ? 0x80L << (8 * (width - 1)) : 0)
                     ^ (negative ? (1L << (8 * width)) - 1 : 0);
             written += written == point ? 1 : 0;
-            for (int i = digits - 1, rest = (int) group; i >= 0; i--, rest /= 10) {
+            int rest = (int) group;
+            for (int i = digits - 1; i >= 0; i--, rest /= 10) {
                 ascii[written + i] = (byte) ('0' + rest % 10);
             }
+            Malformed.unless(rest == 0 && (int) group >= 0, "a DECIMAL has too many digits");
             written += digits;
             at += width;
             left -= digits;

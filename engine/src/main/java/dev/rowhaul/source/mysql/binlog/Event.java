@@ -36,7 +36,7 @@ final class Event {
     private static final int MADE_UP = 0x20;
     private static final int IGNORABLE = 0x80;
     private static final int USUAL_SIZE = 64 << 10;
-    private static final long LARGEST = Integer.MAX_VALUE - 16;
+    private static final int GROWTH = 8;
 
     private final CRC32 checksum = new CRC32();
     private byte[] bytes = new byte[USUAL_SIZE];
@@ -53,13 +53,10 @@ final class Event {
                 return false;
             } else if (end == HEADER && type() == TRANSACTION_PAYLOAD) {
                 return true;
-            } else if (end < HEADER || size() < HEADER + (checksummed ? CHECKSUM : 0) || size() > LARGEST) {
+            } else if (end < HEADER || size() < HEADER + (checksummed ? CHECKSUM : 0) || size() > Bytes.LARGEST) {
                 throw new Malformed("its header is broken");
             }
-            if (size() > bytes.length) {
-                bytes = Arrays.copyOf(bytes, (int) size());
-            }
-            end += in.readNBytes(bytes, HEADER, (int) size() - HEADER);
+            readBody(in);
         } catch (IOException e) {
             throw new Malformed(String.valueOf(e.getMessage()));
         }
@@ -72,6 +69,20 @@ final class Event {
             require(summed(), Bytes.little(bytes, end, CHECKSUM));
         }
         return true;
+    }
+
+    /** The array grows with the bytes that do come, as the size may be what is damaged. */
+    private void readBody(InputStream in) throws IOException {
+        int size = (int) size();
+        end += in.readNBytes(bytes, end, Math.min(size, bytes.length) - end);
+        while (end == bytes.length && end < size) {
+            int capacity = size;
+            while (capacity / GROWTH > end) {
+                capacity /= GROWTH;
+            }
+            bytes = Arrays.copyOf(bytes, capacity);
+            end += in.readNBytes(bytes, end, capacity - end);
+        }
     }
 
     static void require(CRC32 computed, long logged) {

@@ -22,6 +22,10 @@ record FilePlace(String server, String file, long offset) implements Place {
                 Long.parseLong(text.substring(colon + 1, on)));
     }
 
+    static boolean isNumbered(String file) {
+        return file.matches("(?s).*\\.\\d{1,18}");
+    }
+
     /** An event's header has only 32 bits for where it ends, and one transaction can take a file past that. */
     static long unwrap(long previous, long end) {
         return previous + ((end - previous) & LOW_32_BITS);

@@ -43,6 +43,7 @@ final class JsonEdits {
         while (edits.hasMore()) {
             int operation = edits.next();
             String path = edits.text(edits.packed());
+            Malformed.unless(operation <= REMOVE && path.startsWith("$"), "an edit of a JSON value is broken");
             Node value = operation == REMOVE
                     ? null
                     : editor.tree(new Bytes(edits.array, edits.skip(edits.packed()), edits.at));
@@ -50,7 +51,7 @@ final class JsonEdits {
                 return null;
             }
         }
-        return editor.print(root).getBytes(UTF_8);
+        return editor.print(root, 0).getBytes(UTF_8);
     }
 
     private static boolean edit(Node root, String path, int operation, @Nullable Node value) {
@@ -103,6 +104,7 @@ final class JsonEdits {
     }
 
     private Node tree(Bytes value) {
+        printer.document(value.array, value.at, value.end - value.at);
         return value.hasMore() ? tree(value.array, value.array[value.at], value.at + 1) : new Node(null, null, "null");
     }
 
@@ -126,14 +128,17 @@ final class JsonEdits {
         return type <= BinaryJson.LARGE_OBJECT ? new Node(members, null, "") : new Node(null, elements, "");
     }
 
-    private String print(Node node) {
+    private String print(Node node, int depth) {
+        Malformed.unless(depth <= BinaryJson.DEEPEST, "a JSON value nests too deeply");
         if (node.members != null) {
             return node.members.entrySet().stream()
-                    .map(member -> printer.quoted(member.getKey()) + ": " + print(member.getValue()))
+                    .map(member -> printer.quoted(member.getKey()) + ": " + print(member.getValue(), depth + 1))
                     .collect(Collectors.joining(", ", "{", "}"));
         }
         return node.elements == null
                 ? node.text
-                : node.elements.stream().map(this::print).collect(Collectors.joining(", ", "[", "]"));
+                : node.elements.stream()
+                        .map(element -> print(element, depth + 1))
+                        .collect(Collectors.joining(", ", "[", "]"));
     }
 }

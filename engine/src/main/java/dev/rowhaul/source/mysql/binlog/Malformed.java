@@ -7,4 +7,10 @@ final class Malformed extends RuntimeException {
     Malformed(String why) {
         super(why);
     }
+
+    static void unless(boolean holds, String why) {
+        if (!holds) {
+            throw new Malformed(why);
+        }
+    }
 }

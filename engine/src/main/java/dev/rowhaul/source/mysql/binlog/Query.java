@@ -90,7 +90,9 @@ final class Query {
         if (names == null || count == TOO_MANY_DATABASES) {
             return null;
         }
-        return List.of(names.text(names.end - names.at).split("\0", -1)).subList(0, count);
+        List<String> listed = List.of(names.text(names.end - names.at).split("\0", -1));
+        Malformed.unless(count <= listed.size(), "it ends early");
+        return listed.subList(0, count);
     }
 
     /** Variables come in the order of their codes, without lengths. Null if it is not there. */

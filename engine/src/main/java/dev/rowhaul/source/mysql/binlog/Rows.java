@@ -85,7 +85,7 @@ final class Rows {
         if (compressed ? type >= 169 : type >= 30) {
             body.skip(body.number(2) - 2);
         }
-        int count = (int) body.packed();
+        int count = body.count();
         BitSet first = bitmap(body, count);
         BitSet second = operation == Operation.UPDATE ? bitmap(body, count) : first;
         if (mapped == null) {

@@ -48,7 +48,7 @@ final class TableMap {
 
     /** @param body from the count of columns on */
     TableMap(Bytes body) {
-        int count = (int) body.packed();
+        int count = body.count();
         int first = body.skip(count);
         types = new int[count];
         widths = new int[count];
@@ -115,9 +115,10 @@ final class TableMap {
             case INT24, DATE, OLD_TIME -> 3;
             case LONG, OLD_TIMESTAMP -> 4;
             case LONGLONG, OLD_DATETIME -> 8;
-            case FLOAT, DOUBLE -> metadata.next();
+            case FLOAT -> within(4, 4, metadata.next());
+            case DOUBLE -> within(8, 8, metadata.next());
             case TIME, TIMESTAMP, DATETIME -> {
-                sizes[i] = metadata.next();
+                sizes[i] = within(0, 6, metadata.next());
                 yield (types[i] == TIME ? 3 : types[i] == TIMESTAMP ? 4 : 5) + (sizes[i] + 1) / 2;
             }
             case BIT -> {
@@ -126,19 +127,33 @@ final class TableMap {
             }
             case DECIMAL -> {
                 sizes[i] = metadata.next();
-                scales[i] = metadata.next();
+                scales[i] = within(0, sizes[i], metadata.next());
                 yield Decimals.width(sizes[i], scales[i]);
             }
-            case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> -metadata.next();
+            case BLOB, COMPRESSED_BLOB, JSON, GEOMETRY, VECTOR -> -within(1, 4, metadata.next());
             case VARCHAR, COMPRESSED_VARCHAR -> metadata.number(2) > 255 ? -2 : -1;
             case STRING -> {
                 // The real type, two of whose bits hold the top of the length, inverted.
                 int real = metadata.next();
                 int length = metadata.next();
                 types[i] = real | 0x30;
-                yield types[i] != STRING ? length : (real & 0x30) == 0x30 ? -1 : -2;
+                yield switch (types[i]) {
+                    case STRING -> (real & 0x30) == 0x30 ? -1 : -2;
+                    case ENUM -> within(1, 2, length);
+                    case SET -> within(1, 8, length);
+                    default -> throw unknown(real);
+                };
             }
-            default -> throw new Malformed("a column has the unknown type " + types[i]);
+            default -> throw unknown(types[i]);
         };
+    }
+
+    private static int within(int least, int most, int size) {
+        Malformed.unless(size >= least && size <= most, "a column has a size that its type cannot have");
+        return size;
+    }
+
+    private static Malformed unknown(int type) {
+        return new Malformed("a column has the unknown type " + type);
     }
 }

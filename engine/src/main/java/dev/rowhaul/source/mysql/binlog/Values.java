@@ -11,6 +11,7 @@ import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.TextCodec;
 import java.util.Arrays;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 
 /** Makes the writers of logged values. Those that the log stores as a query sends them go to the load's own writers. */
 final class Values {
@@ -40,10 +41,11 @@ final class Values {
                 new LabelWriter(stored, column.codec() == Codec.TEXT ? TextCodec::write : RowBuffer::putBytes);
             case JSON ->
                 new BinaryJson(log.withSession(session -> session.holds("SELECT LENGTH(CAST(1e0 AS JSON)) > 1")));
-            case UUID -> padded(16, RowBuffer::putBytes);
-            case INET -> padded(declared.typeName().equals("inet4") ? 4 : 16, Addresses::write);
+            case UUID -> fixed(16, RowBuffer::putBytes);
+            case INET -> fixed(declared.typeName().equals("inet4") ? 4 : 16, Addresses::write);
+            case VECTOR -> ofLength(length -> length % Float.BYTES == 0, loaded(column));
             case GEOMETRY -> padded(0, loaded(column));
-            case STRING, VECTOR, UNKNOWN -> {
+            case STRING, UNKNOWN -> {
                 ValueWriter writer =
                         declared.typeName().equals("binary") ? padded(declared.size(), loaded(column)) : loaded(column);
                 yield type == TableMap.COMPRESSED_BLOB || type == TableMap.COMPRESSED_VARCHAR
@@ -74,6 +76,17 @@ final class Values {
     private static long number(byte[] bytes, int at, int length, boolean unsigned) {
         long value = Bytes.little(bytes, at, length);
         return unsigned ? value : Bytes.signed(value, length);
+    }
+
+    private static ValueWriter fixed(int size, ValueWriter writer) {
+        return ofLength(length -> length <= size, padded(size, writer));
+    }
+
+    private static ValueWriter ofLength(IntPredicate fits, ValueWriter writer) {
+        return (out, bytes, at, length) -> {
+            Malformed.unless(fits.test(length), "a value has a length that its type cannot have");
+            writer.write(out, bytes, at, length);
+        };
     }
 
     /** Gives the writer a copy, with the zeros that the log trims from a value of fixed size. It may overwrite that. */
