@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.testing.Fuzz;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -76,5 +79,18 @@ class ScheduleTest {
                 .isInstanceOfSatisfying(
                         Failure.class, failure -> assertThat(failure.kind()).isEqualTo(Failure.Kind.CONFIG))
                 .hasMessageContaining("schedule");
+    }
+
+    @Tag("fuzz")
+    @Test
+    void damagedSchedulesAreRefusedOrComeDue() {
+        List<String> samples =
+                List.of("30s", "15m", "1d", "follow", "0 3 * * *", "*/15 1-5,22 29 2 *", "5 * 1-7/2 jan-mar MON-FRI");
+        Instant start = Instant.parse("2024-03-31T00:30:00Z");
+        Fuzz.run(3000, Failure.class, mutator -> mutator.text(mutator.pick(samples)), text -> {
+            if (Schedule.parse(text, ZoneId.of("Europe/Prague")) instanceof Schedule.Timed timed) {
+                assertThat(timed.after(start)).isAfter(start);
+            }
+        });
     }
 }

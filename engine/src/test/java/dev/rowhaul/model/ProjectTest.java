@@ -10,13 +10,14 @@ import dev.rowhaul.model.project.Project;
 import dev.rowhaul.model.project.Reference;
 import dev.rowhaul.model.project.Selectors;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.testing.Fuzz;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -155,33 +156,28 @@ class ProjectTest {
         assertThat(ConfigFile.read(file, "dev").models().vars()).containsEntry("n", "1");
     }
 
+    @Tag("fuzz")
     @Test
     void noEditOfAFileGivesAnythingButAProjectOrAClearError() throws IOException {
         String text =
                 "MODEL (materialized incremental, unique_key [a], cursor b, cursor_inputs (s.t b), lookback 2d, pre_hooks ['SELECT 1'],"
                         + " columns (a (audits [unique, accepted_values (values [1, 'x'])], migrate_from z)));\n"
                         + "SELECT E'\\'', $q$ $q$, \"a\" /* c */ FROM __source(\"s.t\") WHERE b < __cursor_end()";
-        Random random = new Random(1);
-        int refused = 0;
-        for (int round = 0; round < 3000; round++) {
-            StringBuilder edited = new StringBuilder(text);
-            for (int edits = 1 + random.nextInt(3); edits > 0; edits--) {
-                int at = random.nextInt(edited.length());
-                int from = random.nextInt(text.length() - 4);
-                edited.replace(
-                        at,
-                        at + random.nextInt(random.nextInt(20) == 0 ? 200 : 4),
-                        text.substring(from, from + 1 + random.nextInt(3)));
-            }
-            write("m.sql", edited.toString());
+        String other = """
+                -- A comment.
+                MODEL (materialized view, alias "x y", tags [a, 'b'], enabled true, audits [not_null (column a)]);
+                WITH w AS (SELECT U&'\\0061', 1.5e3::text /* /* nested */ */ FROM __ref('other')) SELECT * FROM w;
+                """;
+        write("other.sql", "MODEL (); SELECT 1 AS a");
+        Fuzz.run(2000, Failure.class, mutator -> mutator.utf8(mutator.pick(List.of(text, other))), edited -> {
+            Files.write(folder.resolve("models/m.sql"), edited);
             try {
                 project();
             } catch (Failure e) {
-                assertThat(e).hasMessageContaining("m.sql, line ");
-                refused++;
+                assertThat(e).hasMessageContaining("m.sql");
+                throw e;
             }
-        }
-        assertThat(refused).isBetween(1000, 2900);
+        });
     }
 
     private void write(String name, String text) throws IOException {

@@ -13,13 +13,17 @@ public final class ForgetSecrets implements TestExecutionListener {
     @Override
     public void executionFinished(TestIdentifier test, TestExecutionResult result) {
         if (test.getSource().filter(ClassSource.class::isInstance).isPresent()) {
-            try {
-                Field known = Secrets.class.getDeclaredField("KNOWN");
-                known.setAccessible(true);
-                ((Collection<?>) known.get(null)).clear();
-            } catch (ReflectiveOperationException e) {
-                throw new LinkageError(e.getMessage(), e);
-            }
+            now();
+        }
+    }
+
+    public static void now() {
+        try {
+            Field known = Secrets.class.getDeclaredField("KNOWN");
+            known.setAccessible(true);
+            ((Collection<?>) known.get(null)).clear();
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
         }
     }
 }

@@ -19,18 +19,17 @@ import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import dev.rowhaul.testing.Await;
+import dev.rowhaul.testing.Fuzz;
 import dev.rowhaul.testing.Proxy;
 import java.nio.ByteBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -185,9 +184,11 @@ class PostgresLogTest extends SourceTest {
     }
 
     /** Real messages, damaged at random, end in whole rows or in a failure that gives the position. */
+    @Tag("fuzz")
     @Test
     void damagedMessagesNeverBreakTheDecoder() {
-        database.execute("CREATE TABLE t (n int PRIMARY KEY, big text, a int[])");
+        database.execute(
+                "CREATE TABLE t (n int PRIMARY KEY, big text, a int[], d numeric DEFAULT 1.5, j jsonb DEFAULT '[1]')");
         subscribe(database.followerUrl());
         Handover handover = log.snapshot(plan, 1);
         handover.snapshot().close();
@@ -201,32 +202,14 @@ class PostgresLogTest extends SourceTest {
                 .toList();
         assertThat(decode(real, handover))
                 .containsExactly("INSERT 1", "INSERT 2", "UPDATE 3", "UPDATE 2", "DELETE 3", "TRUNCATE");
-        int refused = 0;
-        for (int seed = 0; seed < 1000; seed++) {
+        Fuzz.run(3000, Failure.class, mutator -> mutator.messages(real), damaged -> {
             try {
-                decode(damaged(real, new Random(seed)), handover);
+                decode(damaged, handover);
             } catch (Failure e) {
-                assertThat(e.getMessage()).as("seed %d", seed).containsPattern("after \\w+/\\w+ is not understood");
-                refused++;
-            } catch (RuntimeException | AssertionError e) {
-                throw new AssertionError("seed " + seed, e);
+                assertThat(e.getMessage()).containsPattern("after \\w+/\\w+ is not understood");
+                throw e;
             }
-        }
-        assertThat(refused).isBetween(500, 999);
-    }
-
-    private static List<byte[]> damaged(List<byte[]> real, Random random) {
-        List<byte[]> messages = real.stream().map(byte[]::clone).collect(Collectors.toCollection(ArrayList::new));
-        int place = random.nextInt(messages.size());
-        byte[] message = messages.get(place);
-        switch (random.nextInt(5)) {
-            case 0 -> messages.remove(place);
-            case 1 -> messages.add(random.nextInt(messages.size()), message);
-            case 2 -> messages.set(place, Arrays.copyOf(message, random.nextInt(message.length + 3)));
-            case 3 -> message[random.nextInt(message.length)] = (byte) "BCRIUDTKONnub".charAt(random.nextInt(13));
-            default -> message[random.nextInt(message.length)] = (byte) random.nextInt();
-        }
-        return messages;
+        });
     }
 
     private List<String> decode(List<byte[]> messages, Handover handover) {

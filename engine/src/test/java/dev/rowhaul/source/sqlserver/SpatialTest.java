@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.microsoft.sqlserver.jdbc.Geography;
 import com.microsoft.sqlserver.jdbc.Geometry;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.testing.Fuzz;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -108,6 +110,24 @@ class SpatialTest {
                                     ""))
                     .isEqualTo(wkt);
         }
+    }
+
+    @Tag("fuzz")
+    @Test
+    void damagedValuesAreConvertedOrRefused() throws SQLException {
+        List<byte[]> samples = new ArrayList<>();
+        for (String wkt : List.of(
+                "POINT(1 2 3 4)",
+                "LINESTRING(1 2,3 4)",
+                "GEOMETRYCOLLECTION(POINT(1 2),MULTIPOLYGON(((0 0,9 0,9 8,0 0),(5 1,7 1,7 3,5 1))))",
+                "CURVEPOLYGON(COMPOUNDCURVE((1 4,2 4),CIRCULARSTRING(2 4,1 5,1 4)))")) {
+            samples.add(Geometry.STGeomFromText(wkt, 4326).serialize());
+        }
+        Fuzz.run(
+                20_000,
+                Failure.class,
+                mutator -> mutator.bytes(mutator.pick(samples)),
+                stored -> Spatial.toEwkb(stored, true));
     }
 
     /** Flat EWKB with whole coordinates, as text that names every member. */

@@ -41,9 +41,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Timeout(120)
 class BinlogServerTest {
     private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, v text); INSERT INTO t VALUES (1, 'one');";
-    private static final String GTIDS_ON =
+    static final String GTIDS_ON =
             "SET GLOBAL enforce_gtid_consistency = ON; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = ON";
-    private static final String GTIDS_OFF =
+    static final String GTIDS_OFF =
             "SET GLOBAL gtid_mode = ON_PERMISSIVE; SET GLOBAL gtid_mode = OFF_PERMISSIVE; SET GLOBAL gtid_mode = OFF";
     private static OwnServers servers;
     private static TestDatabase target;

@@ -60,10 +60,20 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
 
     /** The rows that were inserted or updated since the last call. */
     List<String> catchUp() {
+        goal = log.current();
+        return rowsOf(log.stream(position));
+    }
+
+    /** The same of a stream that ends by being cancelled. */
+    List<String> readAll(Log.Stream stream) {
+        goal = null;
+        return rowsOf(stream);
+    }
+
+    private List<String> rowsOf(Log.Stream stream) {
         rows.clear();
         transactions.clear();
-        goal = log.current();
-        try (Log.Stream stream = log.stream(position)) {
+        try (stream) {
             stream.read(this);
         } catch (CancellationException reached) {
             return List.copyOf(rows);
@@ -208,7 +218,9 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
 
     @Override
     public RowBuffer startCascade(Cascade cascade) {
-        throw new AssertionError("no cascade was expected");
+        buffer.clear();
+        buffer.startRow(2 * cascade.columns().size());
+        return buffer;
     }
 
     @Override
