@@ -67,6 +67,14 @@ class FollowAndDetachTest {
     }
 
     @Test
+    void aFollowerThatIsKilledNoLongerShowsAsStreaming() {
+        try (Running killed = Program.in(folder).start("follow")) {
+            Await.until("both tables stream", () -> statuses().equals(List.of("streaming", "streaming")));
+        }
+        Await.until("status sees that it has gone", () -> statuses().equals(List.of("stopped", "stopped")));
+    }
+
+    @Test
     void theSlotGoesWithTheLastTableAndNoFollowerBringsItBack() {
         run("follow", "--once").exited(0);
         source.execute("INSERT INTO a DEFAULT VALUES; INSERT INTO b VALUES (2)");

@@ -3,6 +3,8 @@ package dev.rowhaul.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rowhaul.api.Rowhaul;
+import dev.rowhaul.api.Selection;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
@@ -40,6 +42,17 @@ class FirebirdTest extends OnOneSource {
                 .containsExactly("Nelson, Robert|105900.00|1988-12-28 00:00:00");
         assertThat(scene.inTarget("SELECT count(*), min(pg_typeof(language_req)::text) FROM job"))
                 .containsExactly("31|character varying[]");
+    }
+
+    @Test
+    void followIsRefusedAsForEverySourceWithoutALog() {
+        try (Rowhaul rowhaul = Rowhaul.open(scene.config(scene.source.readerUrl(), ""), Scene.BUDGET, event -> {})) {
+            assertThat(rowhaul.follow(Selection.ALL, true))
+                    .extracting(TableResult::error)
+                    .singleElement()
+                    .asString()
+                    .contains("only MySQL, MariaDB and PostgreSQL have a log", "Use `sync`");
+        }
     }
 
     @Test

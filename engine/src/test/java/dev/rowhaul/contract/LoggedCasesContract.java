@@ -27,7 +27,11 @@ import org.junit.jupiter.api.TestInstance;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class LoggedCasesContract {
     private static final Set<String> COMMON = Set.of(
-            "common/standard-types", "common/null-empty-and-escapes", "common/names-are-data", "common/keyless-twins");
+            "common/standard-types",
+            "common/null-empty-and-escapes",
+            "common/names-are-data",
+            "common/keyless-twins",
+            "common/upper-case-column-fills-an-adopted-one");
 
     private final Rig rig;
 

@@ -208,6 +208,15 @@ class FollowTest {
     }
 
     @Test
+    void anIdleSourceKeepsItsHeartbeatAndGainsNoLag() {
+        start();
+        target.execute(
+                "UPDATE _rowhaul.streams SET current_at = now() - interval '1 hour', heartbeat_at = now() - interval '1 hour'");
+        Await.until("the lag is gone", () -> status("a").lagSeconds() < 600);
+        awaitRows("SELECT heartbeat_at > now() - interval '10 minutes' FROM _rowhaul.streams", "t");
+    }
+
+    @Test
     void otherRunsHandTheirWorkToTheFollower() {
         start();
         assertThat(with(other -> other.follow(Selection.ALL, true)).get(0).error())

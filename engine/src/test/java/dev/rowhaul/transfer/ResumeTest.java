@@ -103,6 +103,24 @@ class ResumeTest {
     }
 
     @Test
+    void aFollowerThatResumesItsFirstLoadMissesNoChangeToTheRangesThatItHad() {
+        link.close();
+        link = Proxy.to(source.followerUrl());
+        AtomicLong read = new AtomicLong();
+        interrupt(
+                rowhaul -> rowhaul.follow(Selection.ALL, true),
+                event -> event instanceof Event.Progress progress && read.addAndGet(progress.rows()) > ROWS / 2);
+        assertThat(target.value("SELECT to_regclass('copy.t')")).isEqualTo("NULL");
+        source.execute("UPDATE t SET v = 'changed' WHERE id % 1000 = 2; DELETE FROM t WHERE id % 3000 = 10");
+        try (Rowhaul rowhaul = open(event -> {})) {
+            assertThat(rowhaul.follow(Selection.ALL, true))
+                    .extracting(TableResult::error)
+                    .containsOnlyNulls();
+        }
+        assertEqual();
+    }
+
+    @Test
     void aLoadThatDiedAfterItsIndexesReadsNothingAgain() {
         interrupt(new Event.Phase("copy.t", "promote")::equals);
         assertThat(sync(event -> {}).read()).isZero();
@@ -129,6 +147,10 @@ class ResumeTest {
     }
 
     private void interrupt(Predicate<Event> when) {
+        interrupt(rowhaul -> rowhaul.sync(Selection.ALL), when);
+    }
+
+    private void interrupt(Consumer<Rowhaul> job, Predicate<Event> when) {
         AtomicReference<Rowhaul> running = new AtomicReference<>();
         try (Rowhaul rowhaul = open(event -> {
             if (when.test(event)) {
@@ -136,7 +158,7 @@ class ResumeTest {
             }
         })) {
             running.set(rowhaul);
-            assertThatThrownBy(() -> rowhaul.sync(Selection.ALL)).isInstanceOf(CancellationException.class);
+            assertThatThrownBy(() -> job.accept(rowhaul)).isInstanceOf(CancellationException.class);
         }
     }
 

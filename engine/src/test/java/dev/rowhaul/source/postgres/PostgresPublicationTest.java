@@ -3,6 +3,8 @@ package dev.rowhaul.source.postgres;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rowhaul.table.Setting;
+import dev.rowhaul.testing.Await;
+import dev.rowhaul.testing.OwnServers;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -97,6 +99,31 @@ class PostgresPublicationTest extends FollowingTest {
             follow();
             assertThat(notices).as(losses.get(id)).anyMatch(notice -> notice.contains("slot lost"));
             assertCopied("t");
+        }
+    }
+
+    @Test
+    void aSlotThatTheServerInvalidatedIsReplacedAloud() {
+        close();
+        try (OwnServers own = OwnServers.start(server)) {
+            open(own.newDatabase(server));
+            database.execute("CREATE TABLE t (id int PRIMARY KEY)");
+            follow();
+            database.execute("INSERT INTO t VALUES (1)");
+            database.executeAsAdmin("ALTER SYSTEM SET max_slot_wal_keep_size = 0");
+            Await.until("the slot is invalidated", () -> {
+                database.executeAsAdmin(
+                        "SELECT pg_reload_conf(), pg_logical_emit_message(false, 'filler', ''), pg_switch_wal()");
+                database.executeAsAdmin("CHECKPOINT");
+                return database.value("SELECT wal_status" + OUR_SLOT).equals("lost");
+            });
+            follow();
+            assertThat(notices).anyMatch(notice -> notice.contains("slot lost"));
+            assertThat(target.rows("SELECT * FROM t")).containsExactly("1");
+        } finally {
+            // It went with its server.
+            source.close();
+            database = null;
         }
     }
 

@@ -141,6 +141,17 @@ class BinlogHazardsTest {
         assertThat(replica.rows("t")).containsExactly("11|1", "21|1");
     }
 
+    /** The offset is a real one, and resuming there would miss the delete. */
+    @Test
+    void aPlaceOfAnotherServerIsNotResumedFrom() {
+        replica.start(TABLE);
+        replica.source.execute("SET sql_log_bin = 0; DELETE FROM t WHERE id = 4");
+        target.execute(
+                "UPDATE _rowhaul.streams SET server = 'the old primary', position = regexp_replace(position, ' on .*', ' on another')");
+        assertThat(replica.follow()).containsExactly("t");
+        assertThat(replica.rows("t")).containsExactly("1|one");
+    }
+
     @Test
     void aTableMapThatDisagreesIsNotGuessedAt() {
         replica.source.execute(TABLE);

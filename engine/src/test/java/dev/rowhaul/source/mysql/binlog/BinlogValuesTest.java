@@ -150,6 +150,19 @@ class BinlogValuesTest {
         }
     }
 
+    @Test
+    void aStringThatWasShortenedInPlaceLeavesAGapThatIsSteppedOver() {
+        try (TestDatabase database = Server.MYSQL.newDatabase()) {
+            database.execute(
+                    "CREATE TABLE t (id int PRIMARY KEY, j json); INSERT INTO t VALUES (1, JSON_ARRAY('a long string', 'next'))");
+            try (Transcript transcript = new Transcript(database.followerUrl(), "t")) {
+                database.execute("UPDATE t SET j = JSON_SET(j, '$[0]', 'short')");
+                assertThat(database.value("SELECT JSON_STORAGE_FREE(j) FROM t")).isEqualTo("8");
+                assertThat(transcript.catchUp()).singleElement().asString().endsWith("[\"short\", \"next\"]");
+            }
+        }
+    }
+
     /** The table has rows from the start, from which labels that the catalogue cannot show are learned. */
     private void check(Server server) {
         List<String> declared = List.copyOf(types.keySet());

@@ -1,0 +1,1 @@
+defaults: {names: lower, adopt: true}

@@ -1,0 +1,2 @@
+CREATE TABLE t ("ID" int PRIMARY KEY, "QTY" int);
+INSERT INTO t VALUES (1, 2);

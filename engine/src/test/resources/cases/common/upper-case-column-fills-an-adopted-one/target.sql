@@ -1,0 +1,1 @@
+CREATE TABLE synced.t (id int PRIMARY KEY, qty int);
