@@ -23,6 +23,7 @@ import dev.rowhaul.bench.row.Python;
 import dev.rowhaul.bench.row.Reload;
 import dev.rowhaul.bench.row.Row;
 import dev.rowhaul.bench.row.Serve;
+import dev.rowhaul.bench.row.Shapes;
 import dev.rowhaul.bench.row.SingerTap;
 import dev.rowhaul.bench.row.SingerTarget;
 import dev.rowhaul.bench.row.SmallTables;
@@ -64,7 +65,8 @@ public final class Main implements Callable<Integer> {
             new SingerTarget(),
             new Models(),
             new Python(),
-            new Memory());
+            new Memory(),
+            new Shapes());
     private static final List<String> IDS = ROWS.stream().map(Row::id).toList();
     private static final Path PAGE = Folders.CHECKOUT.resolve("docs/benchmarks.md");
     private static final int FEWEST_ROWS = 1000;

@@ -10,5 +10,14 @@ public interface Workload {
         return List.of("orders");
     }
 
+    /** Empty for none. */
+    default List<String> key() {
+        return List.of("id");
+    }
+
     Checksum expected();
+
+    default Checksum foundIn(Database target) {
+        return Checksum.ofTables(target, tables());
+    }
 }

@@ -138,9 +138,9 @@ public final class Copy {
                 .column(PUBLIC_TABLES + "NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND indisunique)")
                 .stream()
                 .filter(workload.tables()::contains)
-                .map(table -> "ALTER TABLE " + table + " ADD PRIMARY KEY (id)")
+                .map(table -> "ALTER TABLE " + table + " ADD PRIMARY KEY (" + String.join(", ", workload.key()) + ")")
                 .toList();
-        if (statements.isEmpty()) {
+        if (statements.isEmpty() || workload.key().isEmpty()) {
             return sample;
         }
         if (tool instanceof Rowhaul) {
@@ -155,7 +155,7 @@ public final class Copy {
     /** A peer may alter values, with a note, but not lose a row or miss an edit, which shows in {@code qty}. */
     private Sample checkRows(Sample sample) {
         Checksum expected = workload.expected();
-        Checksum actual = Checksum.ofTables(target, workload.tables());
+        Checksum actual = workload.foundIn(target);
         if (actual.rows() != expected.rows()) {
             throw new Fault("wrong result: " + actual.rows() + " rows instead of " + expected.rows());
         }

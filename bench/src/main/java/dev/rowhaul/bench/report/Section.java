@@ -1,14 +1,26 @@
 package dev.rowhaul.bench.report;
 
+import dev.rowhaul.bench.tool.Rowhaul;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** A row's part of the page: its goals, then its figures. */
 public record Section(String id, String title, Figures figures, List<Goal> goals) {
+    /** Parts a work's name into a line and a column, for a row whose figures are shown as a matrix of seconds. */
+    public static final String ACROSS = " / ";
+
     public String markdown() {
-        return "### " + title + "\n\n`scripts/bench " + id + "`\n\n" + goalTable() + "\n" + figureTable();
+        boolean matrix = figures.works().stream().allMatch(work -> work.contains(ACROSS));
+        return "### " + title + "\n\n`scripts/bench " + id + "`\n\n" + goalTable() + "\n"
+                + (matrix ? matrix() : figureTable());
     }
 
     private String goalTable() {
@@ -16,6 +28,31 @@ public record Section(String id, String title, Figures figures, List<Goal> goals
                 List.of("Work", "Goal", "Measured", "Verdict"),
                 goals.stream()
                         .map(goal -> List.of(goal.work(), goal.text(), goal.figure(), goal.verdict()))
+                        .toList());
+    }
+
+    private String matrix() {
+        Map<String, Map<String, String>> cells = new LinkedHashMap<>();
+        Set<String> columns = new LinkedHashSet<>();
+        for (Result result : figures.results()) {
+            String[] place = result.work().split(ACROSS);
+            String column = result.tool().equals(Rowhaul.NAME) ? place[1] : place[1] + " by " + result.tool();
+            columns.add(column);
+            cells.computeIfAbsent(place[0], line -> new HashMap<>())
+                    .put(
+                            column,
+                            result.has(Metric.SECONDS)
+                                    ? Metric.format(result.sample().get(Metric.SECONDS))
+                                    : "no time");
+        }
+        return table(
+                Stream.concat(Stream.of("Seconds"), columns.stream()).toList(),
+                cells.entrySet().stream()
+                        .map(line -> Stream.concat(
+                                        Stream.of(line.getKey()),
+                                        columns.stream()
+                                                .map(column -> line.getValue().getOrDefault(column, "")))
+                                .toList())
                         .toList());
     }
 

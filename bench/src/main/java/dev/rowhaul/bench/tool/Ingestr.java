@@ -30,12 +30,12 @@ public final class Ingestr implements Tool {
                 "--yes",
                 "--progress=log",
                 "--no-load-timestamp",
-                "--primary-key=id",
                 "--source-uri=" + job.source().url(),
                 "--source-table="
                         + (job.source().isPostgres() ? "public" : job.source().name()) + ".{}",
                 "--dest-uri=" + job.target().url(),
                 "--dest-table=public.{}"));
+        job.workload().key().forEach(column -> command.add("--primary-key=" + column));
         if (job.workload() instanceof GrowingOrders orders) {
             command.addAll(List.of(
                     "--incremental-strategy=merge",
