@@ -25,7 +25,7 @@ final class Chart {
                         .filter(result -> result.has(Metric.SECONDS))
                         .sorted(Comparator.comparingDouble(Chart::seconds))
                         .toList();
-                if (timed.size() > 1) {
+                if (timed.size() > 1 && !work.contains(Section.ACROSS)) {
                     chart.panel(section.title() + ": " + work, timed);
                 }
             }
