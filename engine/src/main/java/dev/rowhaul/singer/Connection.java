@@ -37,7 +37,9 @@ public final class Connection {
             new Setting("ssl_client_certificate", STRING, "A path or PEM text"),
             new Setting("ssl_client_private_key", SECRET, "A path or PEM text"),
             new Setting(
-                    "ssh_tunnel", OBJECT, "With enable, host, port, username, private_key and private_key_password"));
+                    "ssh_tunnel",
+                    OBJECT,
+                    "With enable, host, port, username, private_key, private_key_password and known_hosts"));
 
     private Connection() {}
 
@@ -96,7 +98,10 @@ public final class Connection {
                         tunnel.require("username").text())
                 .withKey(
                         tunnel.require("private_key").text(),
-                        tunnel.text("private_key_password").map(Secret::new).orElse(null));
+                        tunnel.text("private_key_password").map(Secret::new).orElse(null))
+                .withHostKeys(
+                        Ssh.HostKeyChecking.ACCEPT_NEW,
+                        tunnel.text("known_hosts").map(Ssh::path).orElse(null));
     }
 
     private static String encode(String text) {

@@ -1,11 +1,13 @@
 package dev.rowhaul.table;
 
 /**
- * PostgreSQL's binary array of one dimension: five 32-bit words (dimensions, a flag for NULLs, the element type, length
+ * PostgreSQL's binary array: 32-bit words (dimensions, a flag for NULLs, the element type, and each dimension's length
  * and lower bound), then the elements just as a row has its fields.
  */
 public final class ArrayCodec {
-    private static final int HEADER = 20;
+    public static final int MOST_DIMENSIONS = 6;
+
+    private static final int HEADER = 12;
     private static final int FIELD_COUNT = 2;
 
     private ArrayCodec() {}
@@ -14,17 +16,21 @@ public final class ArrayCodec {
         return ColumnType.of(Codec.OPAQUE, element.sql() + "[]");
     }
 
-    /** @param elements one row, with a field for each of the {@code count} elements */
-    public static void write(RowBuffer out, Codec element, RowBuffer elements, int count) {
+    /** @param elements one row, with a field for each element; {@code lengths} begins with those of the dimensions */
+    public static void write(RowBuffer out, Codec element, RowBuffer elements, int[] lengths, int dimensions) {
         elements.substitutions().forEach(made -> out.substitute(made.kind(), made.original()));
         int length = elements.size() - FIELD_COUNT;
-        int at = out.field(HEADER + length);
+        int at = out.field(HEADER + 8 * dimensions + length);
         // The server finds the NULLs itself, and takes an array of length 0 as the empty one.
-        int[] words = {1, 0, oid(element), count, 1};
-        for (int i = 0; i < words.length; i++) {
-            RowBuffer.INT.set(out.bytes(), at + 4 * i, words[i]);
+        RowBuffer.INT.set(out.bytes(), at, dimensions);
+        RowBuffer.INT.set(out.bytes(), at + 4, 0);
+        RowBuffer.INT.set(out.bytes(), at + 8, oid(element));
+        at += HEADER;
+        for (int i = 0; i < dimensions; i++, at += 8) {
+            RowBuffer.INT.set(out.bytes(), at, lengths[i]);
+            RowBuffer.INT.set(out.bytes(), at + 4, 1);
         }
-        System.arraycopy(elements.bytes(), FIELD_COUNT, out.bytes(), at + HEADER, length);
+        System.arraycopy(elements.bytes(), FIELD_COUNT, out.bytes(), at, length);
     }
 
     private static int oid(Codec element) {

@@ -3,7 +3,7 @@ package dev.rowhaul.target;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Column;
-import dev.rowhaul.table.Setting;
+import org.jspecify.annotations.Nullable;
 
 /** Retires the rows that a newer version of a table has not brought again. Each call is one transaction. */
 public final class Versions {
@@ -20,20 +20,22 @@ public final class Versions {
         this.older = "(" + target.field(column).of("t") + " >= " + current + ") IS NOT TRUE";
     }
 
+    /** Whether there is a row to retire. With {@code deletedAt}, one that has it set is retired already. */
+    public boolean hasOlder(@Nullable Column deletedAt) {
+        return exists(deletedAt == null ? older : unflagged(deletedAt));
+    }
+
     /** Sets {@code deletedAt} to the present where it is not set yet. */
     public void flagOlder(Column deletedAt) {
-        Field flag = target.field(deletedAt);
         retire(
-                "UPDATE " + target.sql() + " t SET " + flag.quoted() + " = now() WHERE " + older + " AND "
-                        + flag.of("t") + " IS NULL",
+                "UPDATE " + target.sql() + " t SET " + target.field(deletedAt).quoted() + " = now() WHERE "
+                        + unflagged(deletedAt),
                 () -> {});
     }
 
-    public void deleteOlder() {
+    public void deleteOlder(boolean mayEmpty) {
         retire("DELETE FROM " + target.sql() + " t WHERE " + older, () -> {
-            if (!table.plan().settings().is(Setting.ALLOW_EMPTY)
-                    && target.hasRows(session)
-                    && !session.holds("SELECT EXISTS (SELECT FROM " + target.sql() + " t WHERE NOT " + older + ")")) {
+            if (!mayEmpty && target.hasRows(session) && !exists("NOT " + older)) {
                 throw Failure.blocked("the new version has no rows, so the table would be emptied."
                         + " If the source is really empty, set `allow_empty`.");
             }
@@ -41,6 +43,14 @@ public final class Versions {
             references.lock(older);
             references.refuseBreaking(older);
         });
+    }
+
+    private String unflagged(Column deletedAt) {
+        return older + " AND " + target.field(deletedAt).of("t") + " IS NULL";
+    }
+
+    private boolean exists(String condition) {
+        return session.holds("SELECT EXISTS (SELECT FROM " + target.sql() + " t WHERE " + condition + ")");
     }
 
     private void retire(String statement, Runnable check) {

@@ -107,6 +107,44 @@ class RoundTripTest {
         assertThat(rows(columns)).containsExactlyInAnyOrderElementsOf(source.rows("SELECT " + columns + " FROM t"));
     }
 
+    @Test
+    void nonFiniteNumbersAndNestedArraysSurviveByEveryPath(@TempDir Path folder) {
+        source = Server.POSTGRES.newDatabase();
+        source.execute("""
+                CREATE TABLE t (n numeric PRIMARY KEY, f float8, r real NOT NULL, a int[], fa float8[], s text[]);
+                INSERT INTO t VALUES (1, 2.5, 3.5, '{1}', '{1.5}', '{a}'),
+                  ('NaN', '-Infinity', 'Infinity', '{{1,2,3},{4,NULL,6}}', '{NaN,1.5,NULL}', '{{{a}},{{"{"}}}')""");
+        String columns = "n, f, r, a, fa, s";
+        Runnable compare = () -> assertThat(rows(columns))
+                .containsExactlyInAnyOrderElementsOf(source.rows("SELECT " + columns + " FROM t"));
+
+        run(source.readerUrl(), "strict", true);
+        compare.run();
+
+        target.execute("DELETE FROM raw.t");
+        run(source.readerUrl(), "batch_config", Map.of("storage", Map.of("root", folder.toString())));
+        compare.run();
+
+        run(source.followerUrl(), "default_replication_method", "LOG_BASED");
+        source.execute("DELETE FROM t WHERE n = 'NaN'; UPDATE t SET f = 'NaN', a = '{{7}}'");
+        run(source.followerUrl(), "default_replication_method", "LOG_BASED");
+        compare.run();
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"POSTGRES", "MARIADB"})
+    void aLoggedTruncateEmptiesTheTable(Server server) {
+        source = server.newDatabase();
+        source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
+        run(source.followerUrl(), "default_replication_method", "LOG_BASED");
+        assertThat(rows("id")).containsExactly("1");
+
+        source.execute("TRUNCATE TABLE t");
+        run(source.followerUrl(), "default_replication_method", "LOG_BASED");
+
+        assertThat(rows("id")).isEmpty();
+    }
+
     private void run(String url, Object... settings) {
         Map<String, Object> config = Json.object(settings);
         config.put("url", url);

@@ -56,20 +56,28 @@ enum ArrayText {
         return at;
     }
 
-    @Nullable
-    String loss(byte[] text, int from, int to) {
+    static @Nullable String loss(byte[] text, int from) {
         if (text[from] == '[' && (text[from + 1] != '1' || text[from + 2] != ':')) {
             return "an array's lower bound, which `arrays_as_string` would keep";
-        }
-        for (int at = from; this == NUMBER && at < to; at++) {
-            if (text[at] == 'a' || text[at] == 'I') {
-                return "NaN or an infinity, which `use_singer_decimal` would keep";
-            }
         }
         return null;
     }
 
+    boolean hasNonFinite(byte[] text, int from, int to) {
+        for (int at = from; this == NUMBER && at < to; at++) {
+            if (text[at] == 'a' || text[at] == 'I') {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Beside NaN all numbers are strings, since Python's drivers refuse a list of mixed types. */
     void write(byte[] text, int from, int to, JsonOut out) {
+        if (hasNonFinite(text, from, to)) {
+            STRING.write(text, from, to, out);
+            return;
+        }
         int at = opening(text, from);
         while (at < to) {
             byte first = text[at];
@@ -102,8 +110,6 @@ enum ArrayText {
     private void element(byte[] text, int from, int to, JsonOut out) {
         if (this == BOOLEAN) {
             out.ascii(text[from] == 't' ? "true" : "false");
-        } else if (this == NUMBER && text[to - 1] > '9') {
-            out.ascii("null");
         } else {
             out.ascii(this == STRING ? "\"" : "");
             int plain = from;

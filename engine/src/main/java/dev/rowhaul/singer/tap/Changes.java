@@ -38,6 +38,7 @@ final class Changes implements TableChanges {
     private LogBookmark bookmark;
     private boolean live = true;
     private boolean past;
+    private boolean lostRows;
     private Listener.@Nullable Shared shared;
     private @Nullable Records records;
 
@@ -55,6 +56,11 @@ final class Changes implements TableChanges {
 
     boolean isWaiting() {
         return !waiting.isEmpty();
+    }
+
+    /** Whether the log told of a removal that no record can, which may have left the table empty. */
+    boolean hasLostRows() {
+        return lostRows;
     }
 
     long count() {
@@ -79,6 +85,11 @@ final class Changes implements TableChanges {
             waiting.clear();
             job.run().emit(new Event.Notice(stream.id(), "is sent whole, because " + why));
         }
+    }
+
+    void giveUpAtRemoval(String why) {
+        lostRows = true;
+        giveUp(why);
     }
 
     /** Between transactions: completes what came before the position, and moves the bookmark there. */
@@ -119,7 +130,7 @@ final class Changes implements TableChanges {
     @Override
     public void end(Operation operation, @Nullable BitSet absent) {
         if (key.length == 0 && operation != Operation.INSERT) {
-            giveUp("a row was updated or deleted, and without a key no record can say which");
+            giveUpAtRemoval("a row was updated or deleted, and without a key no record can say which");
         }
         if (!live) {
             return;
@@ -149,12 +160,12 @@ final class Changes implements TableChanges {
 
     @Override
     public void truncate() {
-        giveUp("it was truncated");
+        giveUpAtRemoval("it was truncated");
     }
 
     @Override
     public RowBuffer startCascade(Cascade cascade) {
-        shared().heal(cascade.child(), "a cascade may have changed rows that the log leaves out");
+        shared().cascadeInto(cascade.child());
         cascade.onward().forEach(this::startCascade);
         return start();
     }

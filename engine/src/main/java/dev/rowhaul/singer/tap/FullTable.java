@@ -35,7 +35,7 @@ final class FullTable {
                 throw Failure.blocked("it reads as empty, and had rows at the last run, so the target keeps them."
                         + " If that is right, set `allow_empty`.");
             } else {
-                messages.send("ACTIVATE_VERSION", stream, Map.of("version", version));
+                messages.activate(stream, version, job.options().allowEmpty());
                 messages.bookmark(stream.id(), Json.object("version", version, HAD_ROWS, records.count() > 0));
             }
         }

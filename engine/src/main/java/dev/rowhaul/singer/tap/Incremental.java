@@ -15,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -27,9 +28,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 
 /** Sends the rows whose replication key is at least the bookmark, or NULL, in the key's order. */
 final class Incremental {
+    private static final String VALUE = "replication_key_value";
     private static final int RECORDS_PER_STATE = 10_000;
     private static final int MOST_DIGITS = 1000;
     private static final ZoneOffset FIRST_ZONE = ZoneOffset.ofHours(14);
@@ -50,9 +53,14 @@ final class Incremental {
 
     private final ByteArrayOutputStream markText = new ByteArrayOutputStream();
     private final JsonOut markOut = new JsonOut(markText);
+    private final Optional<String> start;
+
+    /** Null where `overlap` decides, and without a key, where a row that is sent again is there twice. */
+    private final @Nullable LateRows late;
+
     private long markedAt;
 
-    private Incremental(Job job, Stream stream) {
+    private Incremental(Job job, Stream stream, Instant began) {
         this.job = job;
         this.stream = stream;
         Optional<SourceColumn> named = Optional.ofNullable(stream.choice().cursor())
@@ -70,6 +78,15 @@ final class Incremental {
         now = ChronoUnit.MICROS.between(
                 LocalDate.ofEpochDay(Times.EPOCH_DAY).atStartOfDay(),
                 LocalDateTime.now(codec == Codec.TIMESTAMPTZ ? ZoneOffset.UTC : FIRST_ZONE));
+        start = start();
+        late = stream.plan().hasKey()
+                        && job.options().of(stream.id(), Options.OVERLAP).isEmpty()
+                ? new LateRows(
+                        began,
+                        job.messages().handedIn(stream.id()),
+                        integer(start),
+                        integer(handedIn(VALUE).map(value -> canonical(value, 0))))
+                : null;
     }
 
     static List<String> validKeys(Stream stream) {
@@ -80,9 +97,10 @@ final class Incremental {
     }
 
     static void send(Job job, Stream planned) {
+        Instant began = Instant.now();
         Map.Entry<Stream, Snapshot> opened = FullTable.snapshot(job, planned);
         try (Snapshot snapshot = opened.getValue()) {
-            new Incremental(job, opened.getKey()).send(snapshot);
+            new Incremental(job, opened.getKey(), began).send(snapshot);
         }
     }
 
@@ -97,7 +115,7 @@ final class Incremental {
 
     private void send(Snapshot snapshot) {
         TablePlan plan = stream.plan();
-        Filter filter = start().<Filter>map(from -> new Filter.Since(List.of(column.source()), List.of(from)))
+        Filter filter = start.<Filter>map(from -> new Filter.Since(List.of(column.source()), List.of(from)))
                 .orElse(Filter.NONE);
         try (Records records = new Records(job, stream, null, job.options().batches(), OptionalLong.empty())) {
             Relay.run(
@@ -108,6 +126,9 @@ final class Incremental {
                             mark.clear();
                             mark.startRow(1);
                             mark.putFields(row, field, field + 1);
+                            if (late != null && codec.isInteger()) {
+                                late.see(integer(row));
+                            }
                         }
                         if (records.count() - markedAt >= RECORDS_PER_STATE && records.isAllSent()) {
                             markedAt = records.count();
@@ -132,6 +153,16 @@ final class Incremental {
                         || row.substitutions().stream().noneMatch(made -> made.column() == field));
     }
 
+    private long integer(RowCursor row) {
+        return codec == Codec.SMALLINT
+                ? row.getShort(field)
+                : codec == Codec.INTEGER ? row.getInt(field) : row.getLong(field);
+    }
+
+    private @Nullable Long integer(Optional<String> canonical) {
+        return codec.isInteger() ? canonical.map(Long::valueOf).orElse(null) : null;
+    }
+
     private void checkpoint() {
         RowCursor highest = mark.cursor();
         if (highest.next()) {
@@ -140,30 +171,49 @@ final class Incremental {
             markOut.flush();
             Object value = JsonValue.parse("a bookmark", markText.toString(StandardCharsets.UTF_8))
                     .plain();
-            job.messages()
-                    .bookmark(
-                            stream.id(),
-                            Json.object("replication_key", column.source().name(), "replication_key_value", value));
+            Map<String, Object> bookmark =
+                    Json.object("replication_key", column.source().name(), VALUE, value);
+            if (late != null) {
+                bookmark.putAll(
+                        codec.isPointInTime()
+                                ? late.belowTime(utc(value.toString()), codec == Codec.TIMESTAMPTZ)
+                                : late.belowNumber());
+            }
+            job.messages().bookmark(stream.id(), bookmark);
         }
         job.messages().checkpoint();
     }
 
-    /** The lowest value to read, as canonical text. A bookmark of another column counts for nothing. */
+    /** The lowest value to read, as canonical text. */
     private Optional<String> start() {
-        JsonValue bookmark = job.messages().handedIn(stream.id());
         Optional<JsonValue> given = job.options().of(stream.id(), Options.OVERLAP);
         if (given.isPresent() && (codec == Codec.TEXT || codec == Codec.UUID)) {
             throw given.get().invalid("needs a replication key that is a number or a time. Remove it.");
         }
         long overlap = given.map(one -> one.number(0, Integer.MAX_VALUE)).orElse(0L);
-        return bookmark.get("replication_key_value")
-                .filter(any -> bookmark.text("replication_key")
-                        .map(column.source().name()::equals)
-                        .orElse(true))
-                .map(value -> canonical(value, overlap))
+        return handedIn(VALUE)
+                .map(value -> earlier(
+                        canonical(value, overlap),
+                        handedIn(LateRows.RESUME_FROM).map(from -> canonical(from, 0))))
                 .or(() -> Optional.ofNullable(job.options().startDate())
                         .filter(any -> codec.isPointInTime())
                         .map(value -> canonical(value, 0)));
+    }
+
+    /** A bookmark of another column counts for nothing. */
+    private Optional<JsonValue> handedIn(String part) {
+        JsonValue bookmark = job.messages().handedIn(stream.id());
+        return bookmark.get(part)
+                .filter(any -> bookmark.text("replication_key")
+                        .map(column.source().name()::equals)
+                        .orElse(true));
+    }
+
+    /** The canonical texts of times sort as the times do. */
+    private String earlier(String one, Optional<String> other) {
+        return other.filter(text ->
+                        codec.isInteger() ? Long.parseLong(text) < Long.parseLong(one) : text.compareTo(one) < 0)
+                .orElse(one);
     }
 
     private String canonical(JsonValue value, long overlap) {

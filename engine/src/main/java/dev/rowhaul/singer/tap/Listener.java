@@ -28,8 +28,11 @@ final class Listener implements LogListener {
             return transaction;
         }
 
-        void heal(TableName table, String why) {
-            Listener.this.heal(table, why);
+        void cascadeInto(TableName child) {
+            Changes table = tables.get(child);
+            if (table != null && !table.holds(transaction)) {
+                table.giveUpAtRemoval("a cascade may have changed rows that the log leaves out");
+            }
         }
     }
 

@@ -120,7 +120,7 @@ final class LogBased {
                         job, stream, version, batches, handover.from().ordinal())) {
             FullTable.copy(snapshot, stream, records);
         }
-        messages.send("ACTIVATE_VERSION", stream, Map.of("version", version));
+        messages.activate(stream, version, job.options().allowEmpty() || (earlier != null && earlier.hasLostRows()));
         String plan = LogBookmark.plan(stream.plan());
         messages.bookmark(
                 stream.id(),

@@ -76,6 +76,19 @@ final class Messages {
         out.flush();
     }
 
+    /** A state after a stream tells a target that it is complete, so one that failed has its schema repeated last. */
+    void leaveUnfinished(String id) {
+        Object schema = schemas.get(id);
+        if (schema != null) {
+            out.line(schema);
+        }
+    }
+
+    /** @param mayEmpty whether it is certain that the version is right even if it has no rows */
+    void activate(Stream stream, long version, boolean mayEmpty) {
+        send("ACTIVATE_VERSION", stream, Json.object("version", version, "allow_empty", mayEmpty ? true : null));
+    }
+
     private void sendState() {
         long start = out.written();
         out.line(Json.object("type", "STATE", "value", Json.object("bookmarks", bookmarks)));

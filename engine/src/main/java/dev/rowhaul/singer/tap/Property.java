@@ -47,8 +47,8 @@ final class Property {
         return column.source().name();
     }
 
-    /** Whether {@link #loss} can find anything. */
-    boolean isLossy() {
+    /** Whether {@link #loss} or {@link #isUnusual} can find anything. */
+    boolean needsChecks() {
         return array != null || (isDecimal && !isQuoted);
     }
 
@@ -57,8 +57,8 @@ final class Property {
         Map<String, Object> schema = isJson
                 ? Json.object("type", options.jsonAsObject() ? List.of("object") : ANY)
                 : array != null ? typed("array", "items", array.items()) : scalarSchema();
-        // An impossible date and NaN become null.
-        boolean replaced = codec.isPointInTime() || (isDecimal && !isQuoted);
+        // An impossible date becomes null.
+        boolean replaced = codec.isPointInTime();
         if (isJson || (!inKey && (optional || replaced || column.source().nullable()))) {
             List<Object> types = new ArrayList<>((List<?>) schema.getOrDefault("type", ANY));
             types.add("null");
@@ -74,16 +74,31 @@ final class Property {
      */
     @Nullable
     String loss(RowCursor row, int field) {
-        if (row.isNull(field)) {
+        if (array == null || row.isNull(field)) {
             return null;
-        } else if (array != null) {
-            if (ArrayText.isNested(row.bytes(), row.valueOffset(field))) {
-                throw Failure.source("its column " + name() + " holds an array of several dimensions, which its schema"
-                        + " cannot describe. Set `arrays_as_string`, or deselect the column.");
-            }
-            return array.loss(row.bytes(), row.valueOffset(field), row.fieldOffset(field + 1));
+        } else if (array == ArrayText.JSON && ArrayText.isNested(row.bytes(), row.valueOffset(field))) {
+            throw Failure.source("its column " + name() + " holds a JSON array of several dimensions, which would pass"
+                    + " for one whose documents are lists. Set `arrays_as_string`, or deselect the column.");
         }
-        return isLossy() && !isFinite(row, field) ? "NaN or an infinity, which `use_singer_decimal` would keep" : null;
+        return ArrayText.loss(row.bytes(), row.valueOffset(field));
+    }
+
+    /** Whether a value fits only the {@link #widened} schema: NaN, an infinity, or an array of several dimensions. */
+    boolean isUnusual(RowCursor row, int field) {
+        if (row.isNull(field)) {
+            return false;
+        } else if (array == null) {
+            return !isQuoted && !isFinite(row, field);
+        }
+        int from = row.valueOffset(field);
+        return ArrayText.isNested(row.bytes(), from)
+                || array.hasNonFinite(row.bytes(), from, row.fieldOffset(field + 1));
+    }
+
+    /** Targets take a column's type from the first branch, so the column stays as it is. */
+    Map<String, Object> widened(Object schema) {
+        Object unusual = array == null ? Json.object("enum", List.of("NaN", "Infinity", "-Infinity")) : typed("array");
+        return Json.object("anyOf", List.of(schema, unusual));
     }
 
     boolean isFinite(RowCursor row, int field) {
@@ -96,9 +111,9 @@ final class Property {
     }
 
     void write(RowCursor row, int field, JsonOut out) {
-        if (row.isNull(field) || (isDecimal && !isQuoted && !isFinite(row, field))) {
+        if (row.isNull(field)) {
             out.put(NULL);
-        } else if (isQuoted) {
+        } else if (isQuoted || (isDecimal && !isFinite(row, field))) {
             out.put('"');
             writeBare(row, field, out);
             out.put('"');

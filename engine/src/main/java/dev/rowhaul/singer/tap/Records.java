@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -40,11 +41,12 @@ final class Records implements AutoCloseable {
     private final Property[] properties;
     private final byte[][] names;
     private final int[] key;
-    private final int[] lossy;
+    private final int[] checked;
     private final byte[] opening;
     private final byte[] closing;
     private final byte[] deleted;
     private final Map<String, Map<String, Long>> losses = new HashMap<>();
+    private final Map<String, Object> widened = new HashMap<>();
     private OptionalLong lsn;
     private Batches.@Nullable File file;
     private long count;
@@ -69,8 +71,8 @@ final class Records implements AutoCloseable {
                 .map(property -> utf8("," + Json.text(property.name()) + ":"))
                 .toArray(byte[][]::new);
         key = stream.plan().key().stream().mapToInt(columns::indexOf).toArray();
-        lossy = IntStream.range(0, properties.length)
-                .filter(field -> properties[field].isLossy())
+        checked = IntStream.range(0, properties.length)
+                .filter(field -> properties[field].needsChecks())
                 .toArray();
         String now = Json.text(
                 Instant.now().truncatedTo(ChronoUnit.MILLIS).toString().replace("Z", "+00:00"));
@@ -139,7 +141,7 @@ final class Records implements AutoCloseable {
     }
 
     private void sendSchema() {
-        Map<String, Object> more = new LinkedHashMap<>();
+        Map<String, Object> more = new LinkedHashMap<>(widened);
         Map<String, Object> integer = Json.object("type", List.of("integer", "null"));
         if (logged) {
             more.put(DELETED_AT, Json.object("type", List.of("string", "null"), "format", "date-time"));
@@ -197,7 +199,8 @@ final class Records implements AutoCloseable {
         for (int field : key) {
             checkKey(row, field, field);
         }
-        for (int field : lossy) {
+        for (int field : checked) {
+            admit(row, field, field);
             String loss = properties[field].loss(row, field);
             if (loss != null) {
                 lose(field, loss);
@@ -216,6 +219,18 @@ final class Records implements AutoCloseable {
         if (replaced || row.isNull(field) || properties[column].loss(row, field) != null) {
             throw Failure.source("its key column " + properties[column].name() + " holds NULL or a value that cannot be"
                     + " sent as it is. Mend that row, or give the stream other key properties.");
+        }
+        admit(row, column, field);
+    }
+
+    /** Not every target takes the wider schema, so it is sent only when a value needs it. */
+    private void admit(RowCursor row, int column, int field) {
+        Property property = properties[column];
+        if (property.isUnusual(row, field) && !widened.containsKey(property.name())) {
+            widened.put(
+                    property.name(),
+                    property.widened(Objects.requireNonNull(stream.schemas().get(property.name()))));
+            sendSchema();
         }
     }
 

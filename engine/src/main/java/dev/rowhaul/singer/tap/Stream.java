@@ -21,7 +21,7 @@ record Stream(Choice choice, TablePlan plan, List<Property> properties, Map<Stri
         return plan.key().stream().map(column -> column.source().name()).toList();
     }
 
-    /** @param more the schemas of properties that are no columns */
+    /** @param more the schemas of properties that are no columns, or that replace a column's */
     Map<String, Object> schema(Map<String, Object> more) {
         Map<String, Object> all = new LinkedHashMap<>(schemas);
         all.putAll(more);

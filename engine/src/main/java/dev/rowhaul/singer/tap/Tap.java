@@ -66,6 +66,7 @@ public final class Tap {
                 choices.forEach(job::report);
             }
             job.messages().finish();
+            job.failures().keySet().forEach(job.messages()::leaveUnfinished);
         });
     }
 

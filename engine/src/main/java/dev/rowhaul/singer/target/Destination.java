@@ -14,6 +14,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A stream's table under one schema, and its stage. It belongs to whichever thread has the session. */
 final class Destination {
+    /** The checkpoint's mark of a table whose tap is known to send states. */
+    private static final String SENDS_STATES = "STATE";
+
+    /** The advice that holds for a sync, and what stands for it in a target's config. */
+    private static final String[][] ADVICE = {
+        {"(Use another schema, name or|Set) `label`.*", "Give the stream another table in `table_names`."},
+        {"with `as`", "in `table_names`"},
+        {"`schema` or --schema", "`default_target_schema`"},
+        {"set `layout: tracked` to keep deleted rows", "turn `hard_delete` off"},
+        {"`key`", "`key_properties`"}
+    };
+
     private final Claimed table;
     private final List<Column> form;
     private boolean overwrites;
@@ -38,7 +50,12 @@ final class Destination {
         });
     }
 
-    Delivery seal() {
+    boolean hasSeenStates() {
+        return table.target().exists()
+                && SENDS_STATES.equals(table.target().checkpoint().mark());
+    }
+
+    Delivery seal(boolean tapSendsStates) {
         Stage full = stage();
         blaming(() -> {
             if (overwrites
@@ -50,7 +67,8 @@ final class Destination {
             }
             full.created().seal();
         });
-        return isWhole() ? Delivery.whole(full) : new Delivery(full, Scope.NONE, null, null, false);
+        return (isWhole() ? Delivery.whole(full) : new Delivery(full, Scope.NONE, null, null, false))
+                .withMark(tapSendsStates ? SENDS_STATES : "");
     }
 
     void committed() {
@@ -58,11 +76,17 @@ final class Destination {
         overwrites = false;
     }
 
-    void activate(long version, boolean hardDelete) {
+    /** Whether an activation would retire a row. The table must have the metadata's columns. */
+    boolean hasOlder(long version, boolean hardDelete) {
+        return new Versions(table, column(Stamps.VERSION), version)
+                .hasOlder(hardDelete ? null : column(Stamps.DELETED_AT));
+    }
+
+    void activate(long version, boolean hardDelete, boolean mayEmpty) {
         blaming(() -> {
             Versions versions = new Versions(table, column(Stamps.VERSION), version);
             if (hardDelete) {
-                versions.deleteOlder();
+                versions.deleteOlder(mayEmpty || table.plan().settings().is(Setting.ALLOW_EMPTY));
             } else {
                 versions.flagOlder(column(Stamps.DELETED_AT));
             }
@@ -76,7 +100,11 @@ final class Destination {
     }
 
     static Failure about(Object table, Failure failure) {
-        return Failure.of(failure.kind(), table + ": " + failure.getMessage(), failure);
+        String message = failure.getMessage();
+        for (String[] advice : ADVICE) {
+            message = message.replaceFirst(advice[0], advice[1]);
+        }
+        return Failure.of(failure.kind(), table + ": " + message, failure);
     }
 
     private Stage stage() {

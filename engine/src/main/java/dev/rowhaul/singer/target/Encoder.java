@@ -19,6 +19,8 @@ final class Encoder {
     private final Moments moments = new Moments();
     private final RowBuffer elements = new RowBuffer(64 << 10);
     private final Value element = new Value();
+    private final int[] lengths = new int[ArrayCodec.MOST_DIMENSIONS];
+    private int dimensions;
 
     void write(RowBuffer out, Form form, Value value) throws IOException {
         if (value.isNull()) {
@@ -70,19 +72,53 @@ final class Encoder {
         }
         elements.clear();
         elements.startRow(0);
-        int count = 0;
+        dimensions = 0;
         try (Tokens tokens = array.open()) {
-            for (; tokens.next(element); count++) {
-                if (element.isNull()) {
-                    elements.putNull();
-                } else {
-                    write(elements, codec, element);
-                }
+            writeElements(codec, array, tokens, 0, true);
+        }
+        ArrayCodec.write(out, codec, elements, lengths, dimensions);
+    }
+
+    /**
+     * Arrays within an array are further dimensions, unless the elements are JSON.
+     *
+     * @param leading whether it is the first at its depth, and so gives the shape that the others must have
+     */
+    private void writeElements(Codec codec, Value whole, Tokens tokens, int depth, boolean leading) throws IOException {
+        dimensions += leading ? 1 : 0;
+        int count = 0;
+        for (; tokens.parser.nextToken() != JsonToken.END_ARRAY; count++) {
+            boolean nested = codec != Codec.JSONB && tokens.parser.currentToken() == JsonToken.START_ARRAY;
+            boolean first = leading && count == 0;
+            if (first ? nested && dimensions == lengths.length : nested != (depth + 1 < dimensions)) {
+                throw ragged(whole);
+            } else if (nested) {
+                writeElements(codec, whole, tokens, depth + 1, first);
+            } else {
+                tokens.take(element);
+                writeElement(codec, count);
+            }
+        }
+        if ((depth > 0 && count == 0) || (!leading && count != lengths[depth])) {
+            throw ragged(whole);
+        }
+        lengths[depth] = count;
+    }
+
+    private void writeElement(Codec codec, int index) {
+        try {
+            if (element.isNull()) {
+                elements.putNull();
+            } else {
+                write(elements, codec, element);
             }
         } catch (Violation e) {
-            throw e.in("[" + count + "]");
+            throw e.in("[" + index + "]");
         }
-        ArrayCodec.write(out, codec, elements, count);
+    }
+
+    private static Violation ragged(Value array) {
+        return array.unfit("whose shape no PostgreSQL array has");
     }
 
     private static void writeNumeric(RowBuffer out, Value value) {

@@ -60,6 +60,17 @@ final class Layout {
         return rule.members().get(Stamps.DELETED_AT);
     }
 
+    /** Whether it has just the columns and the key of an earlier one. If so, its fields are fitted as those were. */
+    boolean continues(Layout earlier) {
+        if (!key.equals(earlier.key) || !naturalForms().equals(earlier.naturalForms())) {
+            return false;
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            fit(i, earlier.fields.get(i).form);
+        }
+        return true;
+    }
+
     /**
      * Fits the fields to their columns.
      *
@@ -77,13 +88,28 @@ final class Layout {
         // Only a plan knows the columns' names, and what `types` says of them.
         List<Column> draft = plan(existing, settings).columns();
         for (int i = 0; i < fields.size(); i++) {
-            Field field = fields.get(i);
             Column column = draft.get(i);
-            Form form = field.natural.into(
-                    column.override() != null ? column.override() : existing.getOrDefault(column.name(), ""));
-            fields.set(i, new Field(field.name, field.value, field.natural, form, field.inKey));
+            fit(
+                    i,
+                    fields.get(i)
+                            .natural
+                            .into(
+                                    column.override() != null
+                                            ? column.override()
+                                            : existing.getOrDefault(column.name(), "")));
         }
         return plan(existing, settings);
+    }
+
+    private List<Map.Entry<String, Form>> naturalForms() {
+        return fields.stream()
+                .map(field -> Map.entry(field.name, field.natural))
+                .toList();
+    }
+
+    private void fit(int index, Form form) {
+        Field field = fields.get(index);
+        fields.set(index, new Field(field.name, field.value, field.natural, form, field.inKey));
     }
 
     private TablePlan plan(Map<String, String> existing, TableSettings settings) {

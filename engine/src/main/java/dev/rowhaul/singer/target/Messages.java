@@ -32,6 +32,7 @@ final class Messages {
     private final Value state = new Value();
     private final Value encoding = new Value();
     private final Value manifest = new Value();
+    private final Value mayEmpty = new Value();
     private final Value unknown = new Value();
     private final Value extracted;
     private final Value[] parts;
@@ -44,7 +45,8 @@ final class Messages {
         this.streams = streams;
         this.betweenRecords = betweenRecords;
         this.extracted = streams.stamps.extracted;
-        this.parts = new Value[] {type, name, version, record, schema, key, state, encoding, manifest, extracted};
+        this.parts =
+                new Value[] {type, name, version, record, schema, key, state, encoding, manifest, mayEmpty, extracted};
     }
 
     /** @throws BadInput at the first message that cannot be obeyed */
@@ -116,7 +118,11 @@ final class Messages {
         switch (text(type, "type")) {
             case "SCHEMA" -> schema();
             case "STATE" -> state();
-            case "ACTIVATE_VERSION" -> streams.activate(text(name, "stream"), number(require(version, "version")));
+            case "ACTIVATE_VERSION" ->
+                streams.activate(
+                        text(name, "stream"),
+                        number(require(version, "version")),
+                        mayEmpty.token == JsonToken.VALUE_TRUE);
             case "BATCH" -> batch();
             default ->
                 throw new Violation("has the unknown type " + type
@@ -136,6 +142,7 @@ final class Messages {
             case "value" -> state;
             case "encoding" -> encoding;
             case "manifest" -> manifest;
+            case "allow_empty" -> mayEmpty;
             default -> unknown;
         };
     }
@@ -164,7 +171,7 @@ final class Messages {
 
     private void schema() throws IOException {
         String stream = text(name, "stream");
-        Schema given = Schema.of(require(schema, "schema").plain());
+        Schema given = Schema.of(References.follow(require(schema, "schema").plain()));
         if (!(given.keywords().get("properties") instanceof Map<?, ?>)) {
             throw new Violation("has a schema without `properties`. Mend the tap or its catalog.");
         }
@@ -180,9 +187,7 @@ final class Messages {
         String json = new String(state.line, state.from, state.to - state.from, UTF_8)
                 .replace('\t', ' ')
                 .replace('\r', ' ');
-        if (!json.matches("null|\\{ *}")) {
-            streams.state(json);
-        }
+        streams.state(json.matches("null|\\{ *}") ? null : json);
     }
 
     private void batch() throws IOException {

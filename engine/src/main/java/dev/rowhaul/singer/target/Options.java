@@ -49,6 +49,10 @@ public final class Options {
                             Plugin.Type.BOOLEAN,
                             "Whether a stream without rows may empty its table. Default: false"),
                     key(
+                            "require_final_state",
+                            Plugin.Type.BOOLEAN,
+                            "Whether a stream that no STATE follows counts as cut off. Default: true"),
+                    key(
                             "validate_records",
                             Plugin.Type.BOOLEAN,
                             "Whether to check records by their schema. Default: true"),
@@ -95,6 +99,7 @@ public final class Options {
     final boolean stamps;
     final boolean activates;
     final boolean hardDelete;
+    final boolean requiresFinalState;
     final boolean validates;
     final boolean decodesBytes;
     final long batchRows;
@@ -118,6 +123,7 @@ public final class Options {
                     .invalid("needs each row's version. Turn it off, or turn `add_record_metadata` on.");
         }
         hardDelete = config.flag("hard_delete", false);
+        requiresFinalState = config.flag("require_final_state", true);
         validates = config.flag("validate_records", true);
         decodesBytes = config.flag("interpret_content_encoding", true);
         batchRows = config.number("batch_size_rows", 1, Long.MAX_VALUE, Long.MAX_VALUE);

@@ -25,6 +25,7 @@ final class Records {
     private final Tally tally;
     private final Value deletedAt;
     private final Value version;
+    private final TablePlan plan;
     private final boolean keyed;
     private final List<Column> form;
     private final Encoder encoder = new Encoder();
@@ -38,11 +39,21 @@ final class Records {
         this.tally = tally;
         this.deletedAt = layout.deletedAt();
         this.version = layout.rule.members().get(Stamps.VERSION);
+        this.plan = plan;
         this.keyed = plan.hasKey();
         this.form = new ArrayList<>(plan.columns());
         if (keyed) {
             form.addAll(options.hardDelete ? List.of(Changes.SEQUENCE, Changes.DELETE) : List.of(Changes.SEQUENCE));
         }
+    }
+
+    Layout layout() {
+        return layout;
+    }
+
+    /** @param next one that {@link Layout#continues} this one's */
+    Records under(Layout next) {
+        return new Records(next, plan, options, stamps, tally);
     }
 
     /** What each row holds. */

@@ -4,16 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.RowBuffer;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What the reader knows of a stream under its present schema. */
 final class Stream {
-    final Header header;
     final byte[] name;
-    final Records records;
     final Destination destination;
     final Tally tally;
+
+    Header header;
+    Records records;
 
     /** Rows that the writer has not been given yet. */
     @Nullable
@@ -36,6 +36,15 @@ final class Stream {
     /** Whether that activation has yet to retire the older rows. */
     boolean isActivationDue;
 
+    /** How many states had come before its last message. */
+    long statesBefore;
+
+    /** Whether its table was there at the start. */
+    boolean hadTable;
+
+    /** Whether its table's checkpoint says that the tap sends states. */
+    boolean isMarked;
+
     Stream(Header header, Records records, Destination destination, Tally tally) {
         this.header = header;
         this.name = header.stream().getBytes(UTF_8);
@@ -44,9 +53,14 @@ final class Stream {
         this.tally = tally;
     }
 
-    /** An activation that no row has followed may have been the end of an empty table, which no later run repeats. */
+    /** A run that starts from a later state need not repeat the activation. */
     boolean holdsStateBack() {
-        return hasUncommitted || (isActivationDue && !Objects.equals(lastVersion, activeVersion));
+        return hasUncommitted || isActivationDue;
+    }
+
+    /** Whether the end of the input would remove the rows that have not come. */
+    boolean retiresAtTheEnd() {
+        return overwrites ? hadTable : isActivationDue;
     }
 
     void takeVersionsOf(Stream earlier) {

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -47,6 +48,8 @@ final class Streams implements AutoCloseable {
     private final Queue<RowBuffer> spare = new ArrayBlockingQueue<>(2);
 
     private @Nullable String state;
+    private long statesRead;
+    private boolean tapSendsStates;
     private long bufferedBytes;
     private long uncommittedRows;
     private long waitedNanos;
@@ -66,8 +69,11 @@ final class Streams implements AutoCloseable {
 
     void schema(Header header) {
         Stream earlier = streams.get(header.stream());
-        if (earlier != null && earlier.header.equals(header)) {
-            return;
+        if (earlier != null) {
+            earlier.statesBefore = statesRead;
+            if (earlier.header.equals(header)) {
+                return;
+            }
         }
         TableName table = options.table(header.stream());
         String owner = owners.computeIfAbsent(table, any -> header.stream());
@@ -76,18 +82,27 @@ final class Streams implements AutoCloseable {
                     + " loads. Give one another name in `table_names`, or set `default_target_schema` to \"\".");
         }
         Layout layout = new Layout(header, options, stamps);
-        if (earlier != null && earlier.hasUncommitted) {
+        if (earlier != null && layout.continues(earlier.records.layout())) {
+            earlier.header = header;
+            earlier.records = earlier.records.under(layout);
+            return;
+        } else if (earlier != null && earlier.hasUncommitted) {
             commit(stream -> stream == earlier || isReady(stream));
         }
         Following session = writer.await();
         boolean overwrites = earlier == null ? options.method == Options.Method.OVERWRITE : earlier.overwrites;
         Tally tally = earlier == null ? new Tally(run, Layout.SOURCE, table.toString()) : earlier.tally;
         try {
-            TablePlan plan = layout.plan(session.columnTypes(table), overwrites);
+            Map<String, String> existing = session.columnTypes(table);
+            TablePlan plan = layout.plan(existing, overwrites);
             Records records = new Records(layout, plan, options, stamps, tally);
             Stream stream = new Stream(
                     header, records, new Destination(session.claim(plan, tally), records.form(), overwrites), tally);
             stream.overwrites = overwrites;
+            stream.hadTable = !existing.isEmpty();
+            stream.statesBefore = statesRead;
+            stream.isMarked = stream.destination.hasSeenStates();
+            tapSendsStates |= stream.isMarked;
             if (earlier != null) {
                 stream.takeVersionsOf(earlier);
             }
@@ -110,6 +125,7 @@ final class Streams implements AutoCloseable {
         stream.lastVersion = version == null ? stream.activeVersion : version;
         stream.records.write(rows, stream.lastVersion);
         stream.hasUncommitted = true;
+        stream.statesBefore = statesRead;
         bufferedBytes += rows.size() - before;
         boolean huge = rows.isOversized();
         if (++uncommittedRows >= options.batchRows) {
@@ -123,27 +139,54 @@ final class Streams implements AutoCloseable {
         }
     }
 
-    void state(String value) {
-        state = value;
+    /** @param value null for one that is not printed */
+    void state(@Nullable String value) {
+        state = value == null ? state : value;
+        statesRead++;
+        tapSendsStates = true;
     }
 
     /**
      * An activation that follows its version's rows acts at once. One that comes ahead of them waits for the end of the
-     * input, or readers would meanwhile find every row deleted.
+     * input, or readers would meanwhile find every row deleted. It still waits when it is repeated, as the
+     * Meltano SDK does ahead of each parent's part of a child stream.
+     *
+     * @param mayEmpty whether the tap vouches that the version is complete, even if it has no rows
      */
-    void activate(String name, long version) {
+    void activate(String name, long version, boolean mayEmpty) {
         Stream stream = streams.get(name);
         if (stream == null) {
             run.emit(new Event.Notice(name, "ignores an ACTIVATE_VERSION that came before the stream's SCHEMA"));
         } else if (!options.activates) {
             stream.tally.note("ignores ACTIVATE_VERSION, so rows that the source has deleted stay as they are");
         } else if (stream.activeVersion == null || version >= stream.activeVersion) {
+            boolean repeated = Objects.equals(stream.activeVersion, version);
+            boolean followsRows = Objects.equals(stream.lastVersion, version);
             stream.activeVersion = version;
-            stream.isActivationDue = true;
-            if (stream.activeVersion.equals(stream.lastVersion) && !stream.overwrites) {
-                commit(other -> isReady(other) || (other == stream && !stream.isInShape), List.of(stream));
+            stream.statesBefore = statesRead;
+            if (repeated && !mayEmpty && (followsRows || stream.lastVersion == null)) {
+                return;
+            } else if (stream.overwrites) {
+                stream.isActivationDue = true;
+            } else if (followsRows || mayEmpty) {
+                commit(other -> isReady(other) || (other == stream && !stream.isInShape), List.of(stream), mayEmpty);
+            } else {
+                stream.isActivationDue = hasOlder(stream, version);
             }
         }
+    }
+
+    /** Many taps begin each incremental run by activating the version that all rows have. That holds no state back. */
+    private boolean hasOlder(Stream stream, long version) {
+        if (stream.hasUncommitted) {
+            commit(Streams::isReady);
+        }
+        Set<String> columns = writer.await()
+                .columnTypes(options.table(stream.header.stream()))
+                .keySet();
+        return columns.containsAll(List.of(Stamps.VERSION, Stamps.DELETED_AT))
+                ? stream.destination.hasOlder(version, options.hardDelete)
+                : !columns.isEmpty();
     }
 
     /** See {@link Patient.Meanwhile}. */
@@ -165,12 +208,27 @@ final class Streams implements AutoCloseable {
         writer.await();
     }
 
+    /** The protocol has no end marker, but a tap that sends states follows each finished stream with one. */
     void finish() {
+        for (Stream stream : streams.values()) {
+            if (options.requiresFinalState
+                    && tapSendsStates
+                    && stream.statesBefore == statesRead
+                    && stream.retiresAtTheEnd()) {
+                breakOff();
+                throw Failure.source("stream " + stream.header.stream() + ": the input ends without a STATE after it,"
+                        + " as when a tap has failed, so its table keeps the rows that did not come. Run the tap again."
+                        + " If it ends this way when it succeeds, set `require_final_state` to false.");
+            }
+        }
         commit(
-                stream -> stream.hasUncommitted || !stream.isInShape,
+                stream -> stream.hasUncommitted
+                        || !stream.isInShape
+                        || (tapSendsStates && !stream.isMarked && stream.activeVersion != null),
                 streams.values().stream()
                         .filter(stream -> stream.isActivationDue)
-                        .toList());
+                        .toList(),
+                false);
         writer.await();
     }
 
@@ -199,11 +257,11 @@ final class Streams implements AutoCloseable {
     }
 
     private void commit(Predicate<Stream> chosen) {
-        commit(chosen, List.of());
+        commit(chosen, List.of(), false);
     }
 
     /** The state is printed last, by the writer, and so only if all that came before it has succeeded. */
-    private void commit(Predicate<Stream> chosen, List<Stream> activated) {
+    private void commit(Predicate<Stream> chosen, List<Stream> activated, boolean mayEmpty) {
         handOver();
         List<Destination> tables = new ArrayList<>();
         for (Stream stream : streams.values()) {
@@ -212,21 +270,23 @@ final class Streams implements AutoCloseable {
                 stream.hasUncommitted = false;
                 stream.overwrites = false;
                 stream.isInShape = true;
+                stream.isMarked = tapSendsStates;
             }
         }
         List<Runnable> then = new ArrayList<>();
         for (Stream stream : activated) {
             long version = Objects.requireNonNull(stream.activeVersion);
             stream.isActivationDue = false;
-            then.add(() -> stream.destination.activate(version, options.hardDelete));
+            then.add(() -> stream.destination.activate(version, options.hardDelete, mayEmpty));
         }
         String value = state;
         if (value != null && streams.values().stream().noneMatch(Stream::holdsStateBack)) {
             state = null;
             then.add(() -> states.accept(value));
         }
+        boolean marks = tapSendsStates;
         writer.start(() -> {
-            Writer.commit(tables, options.method == Options.Method.OVERWRITE);
+            Writer.commit(tables, options.method == Options.Method.OVERWRITE, marks);
             then.forEach(Runnable::run);
         });
         uncommittedRows = 0;

@@ -45,10 +45,10 @@ final class Writer {
     }
 
     /** Merges commit together, in the order of their foreign keys. A swap goes alone, or it would become a merge. */
-    static void commit(List<Destination> tables, boolean overwriting) {
+    static void commit(List<Destination> tables, boolean overwriting, boolean tapSendsStates) {
         List<Delivery> together = new ArrayList<>();
         for (Destination table : tables) {
-            Delivery delivery = table.seal();
+            Delivery delivery = table.seal(tapSendsStates);
             if (delivery.stage().isReplacement() && !overwriting) {
                 promote(List.of(delivery));
                 table.committed();

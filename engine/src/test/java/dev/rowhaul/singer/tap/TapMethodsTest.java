@@ -9,6 +9,8 @@ import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
 import java.net.URI;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -113,6 +115,33 @@ class TapMethodsTest {
         assertThat(bookmark()).isEqualTo("10");
         handIn(Map.of("replication_key_value", "1 OR 1=1"));
         pipeline.fails(CONFIG, "is no value of the column");
+    }
+
+    @Test
+    void aNumberThatCommitsLateIsSentWhileItsGapIsRecent() {
+        source.execute("INSERT INTO t (id) VALUES (5)");
+        pipeline.select("t", "\"replication_key\": \"id\"").sync();
+        assertThat(ids(pipeline.sync())).containsExactly("3", "5");
+        source.execute("INSERT INTO t (id) VALUES (4)");
+
+        assertThat(ids(pipeline.sync())).containsExactly("3", "4", "5");
+        assertThat(ids(pipeline.sync())).containsExactly("5");
+
+        source.execute("DELETE FROM t WHERE id = 4");
+        handIn(Map.of("replication_key_value", 5, "resume_from", 3, "gap_seen_at", 1_700_000_000));
+        assertThat(ids(pipeline.sync())).containsExactly("3", "5");
+        assertThat(ids(pipeline.sync())).containsExactly("5");
+    }
+
+    @Test
+    void aTimeThatCommitsLateIsSent() {
+        String insert = "INSERT INTO t (id, seen) VALUES (%d, '%tF %<tT')";
+        LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);
+        source.execute(insert.formatted(4, now));
+        pipeline.select("t", "\"replication_key\": \"seen\"").sync();
+        source.execute(insert.formatted(5, now.minusMinutes(30)));
+
+        assertThat(ids(pipeline.sync())).containsExactlyInAnyOrder("3", "4", "5");
     }
 
     @Test

@@ -95,32 +95,39 @@ class TapValuesTest {
     }
 
     @Test
-    void aSubstituteIsCountedOrRefused() {
+    void aSchemaIsWidenedOnlyWhenAValueNeedsIt() {
         try (TestDatabase source = Server.POSTGRES.newDatabase()) {
-            source.execute("""
-                    CREATE TABLE t (n numeric NOT NULL, a float8[]); INSERT INTO t VALUES ('NaN', '{NaN,1}'), ('Infinity', '[0:0]={2}')""");
+            source.execute("CREATE TABLE t (n numeric NOT NULL); INSERT INTO t VALUES (1), ('NaN'), ('Infinity')");
             Pipeline pipeline = new Pipeline(source.readerUrl()).sync();
 
-            assertThat(pipeline.records()).containsExactly("{\"n\":null,\"a\":[null,1]}", "{\"n\":null,\"a\":[2]}");
-            assertThat(Json.text(pipeline.messages().get(0).plain()))
-                    .contains("\"n\":{\"type\":[\"number\",\"null\"]}");
-            assertThat(String.join("\n", pipeline.notices))
-                    .contains(
-                            "n has 2 substitutes for NaN",
-                            "a has 1 substitute for NaN",
-                            "a has 1 substitute for an array's lower");
-            pipeline.select("t", "\"key_properties\": [\"n\"]").fails(SOURCE, "its key column n");
-            assertThat(new Pipeline(source.readerUrl(), "strict", true)
-                            .fails(SOURCE, "its column n", "strict")
-                            .records())
-                    .isEmpty();
+            assertThat(pipeline.types()).containsExactly("SCHEMA", "RECORD", "SCHEMA", "RECORD", "RECORD", "STATE");
+            assertThat(pipeline.records()).containsExactly("{\"n\":1}", "{\"n\":\"NaN\"}", "{\"n\":\"Infinity\"}");
+            assertThat(Json.text(pipeline.messages().get(2).plain()))
+                    .contains("{\"anyOf\":[{\"type\":[\"number\"]},{\"enum\":[\"NaN\",\"Infinity\",\"-Infinity\"]}]}");
         }
     }
 
     @Test
-    void anArrayOfSeveralDimensionsNeedsItsText() {
+    void aSubstituteIsCountedOrRefused() {
         try (TestDatabase source = Server.POSTGRES.newDatabase()) {
-            source.execute("CREATE TABLE t AS SELECT '{{1},{2}}'::int[] AS a");
+            source.execute("CREATE TABLE t AS SELECT '[0:0]={2}'::int[] AS a");
+            Pipeline pipeline = new Pipeline(source.readerUrl()).sync();
+
+            assertThat(pipeline.records()).containsExactly("{\"a\":[2]}");
+            assertThat(String.join("\n", pipeline.notices)).contains("a has 1 substitute for an array's lower");
+            pipeline.select("t", "\"key_properties\": [\"a\"]").fails(SOURCE, "its key column a");
+            assertThat(new Pipeline(source.readerUrl(), "strict", true)
+                            .fails(SOURCE, "its column a", "strict")
+                            .types())
+                    .as("no state may seem to finish the stream")
+                    .containsExactly("SCHEMA", "STATE", "SCHEMA");
+        }
+    }
+
+    @Test
+    void aJsonArrayOfSeveralDimensionsNeedsItsText() {
+        try (TestDatabase source = Server.POSTGRES.newDatabase()) {
+            source.execute("CREATE TABLE t AS SELECT '{{1},{2}}'::jsonb[] AS a");
 
             new Pipeline(source.readerUrl()).fails(SOURCE, "its column a", "arrays_as_string");
             assertThat(new Pipeline(source.readerUrl(), "arrays_as_string", true)

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
@@ -63,12 +64,12 @@ class TargetLoadingTest extends OnOneDatabase {
         assertThat(rows("SELECT relname FROM pg_class WHERE relname ~ '^_rowhaul_stage'"))
                 .isEmpty();
 
-        load(SCHEMA, row(2, "x"), state(3), row(5, "y"), row(2, "z"));
+        load(SCHEMA, row(2, "x"), state(3), row(5, "y"), row(2, "z"), state(3));
         assertThat(rows("SELECT * FROM s.seen ORDER BY id")).containsExactly("2|z", "5|y");
         assertThat(states).containsExactly("3");
 
         config.put("allow_empty", true);
-        load(SCHEMA);
+        load(SCHEMA, state(4));
         assertThat(idsAndValues()).isEmpty();
     }
 
@@ -187,7 +188,7 @@ class TargetLoadingTest extends OnOneDatabase {
         assertThat(failure(SCHEMA, activate(3), state(1))).hasMessageContaining("`allow_empty`");
         assertThat(states).isEmpty();
 
-        load(SCHEMA, activate(4), row(2, "d"));
+        load(SCHEMA, activate(4), row(2, "d"), state(2));
         assertThat(idsAndValues()).containsExactly("2|d");
     }
 
@@ -249,5 +250,97 @@ class TargetLoadingTest extends OnOneDatabase {
         load(messages);
         assertThat(rows("SELECT (SELECT count(*) FROM a.\"with-dash\"), count(*) FROM s.t"))
                 .containsExactly("0|1");
+    }
+
+    @Test
+    void aTapThatDiesBetweenLinesRetiresNothing() {
+        String live = "SELECT id, v FROM s.t WHERE _sdc_deleted_at IS NULL ORDER BY id";
+        config.put("batch_size_rows", 1);
+        load(SCHEMA, activate(1), row(1, "a"), row(2, "b"), state(1));
+
+        assertThat(failure(SCHEMA, activate(2))).hasMessageContainingAll("stream t", "`require_final_state`");
+        assertThat(failure(SCHEMA, activate(3), row(1, "c"), state(2), row(3, "d"))
+                        .kind())
+                .isEqualTo(Failure.Kind.SOURCE);
+        config.put("load_method", "overwrite");
+        assertThat(failure(SCHEMA, row(1, "e"))).hasMessageContaining("without a STATE");
+        assertThat(failure(SCHEMA, row(1, "e"), state(3), SCHEMA)).hasMessageContaining("without a STATE");
+        assertThat(rows(live)).containsExactly("1|c", "2|b", "3|d");
+        assertThat(states).containsExactly("1");
+
+        config.putAll(Map.of("load_method", "upsert", "require_final_state", false));
+        load(SCHEMA, activate(4), row(1, "f"));
+        assertThat(rows(live)).containsExactly("1|f");
+    }
+
+    @Test
+    void aStateWaitsOnlyForAnActivationThatHasRowsToRetire() {
+        load(SCHEMA, versioned(1, 1), versioned(2, 1));
+
+        failure(SCHEMA, activate(1), versioned(1, 1), state(1), "oops");
+        failure(SCHEMA, activate(2), versioned(1, 2), state(2), "oops");
+
+        assertThat(states).containsExactly("1");
+    }
+
+    @Test
+    void anEarlyActivationThatIsRepeatedForEachParentStillWaits() {
+        config.put("hard_delete", true);
+        load(SCHEMA, versioned(1, 1), versioned(2, 1));
+
+        failure(SCHEMA, activate(2), versioned(1, 2), SCHEMA, activate(2), "oops");
+        assertThat(rows("SELECT id FROM s.t ORDER BY id")).containsExactly("1", "2");
+
+        load(SCHEMA, activate(3), versioned(1, 3), SCHEMA, activate(3), versioned(3, 3), state(1));
+        assertThat(rows("SELECT id FROM s.t ORDER BY id")).containsExactly("1", "3");
+    }
+
+    @Test
+    void aSchemaWithTheSameColumnsDoesNotEndAnOverwrite() {
+        load(SCHEMA, row(1, "a"));
+        config.put("load_method", "overwrite");
+        String narrower = schema(ID + ", `v`: {`type`: `string`, `maxLength`: 1}");
+
+        assertThat(failure(SCHEMA, row(2, "b"), narrower, row(3, "cc"))).hasMessageContaining("maxLength");
+        assertThat(idsAndValues()).containsExactly("1|a");
+
+        load(SCHEMA, row(2, "b"), narrower, row(3, "c"));
+        assertThat(idsAndValues()).containsExactly("2|b", "3|c");
+    }
+
+    @Test
+    void aReferenceGivesItsTypeAndItsRules() {
+        String schema = """
+                {`type`: `SCHEMA`, `stream`: `t`, `schema`: {`properties`: {`n`: {`$ref`: `#/$defs/a~1b`}, \
+                `tree`: {`$ref`: `#/$defs/node`}, `far`: {`$ref`: `other.json`}}, `$defs`: {`a/b`: {`type`: `integer`}, \
+                `node`: {`type`: `object`, `properties`: {`next`: {`$ref`: `#/$defs/node`}}}}}}""";
+
+        load(schema, record("`n`: 1, `tree`: {`next`: {`next`: {}}}, `far`: 2"));
+
+        assertThat(columns()).containsExactly("n bigint", "tree jsonb", "far text");
+        assertThat(failure(schema, record("`tree`: {`next`: 5}"))).hasMessageContaining("tree.next is 5");
+        assertThat(failure(schema(ID + ", `a`: {`$ref`: `#/properties/b`}, `b`: {`$ref`: `#/properties/a`}"), "oops"))
+                .hasMessageStartingWith("line 2");
+    }
+
+    @Test
+    void aRaggedArrayIsRefused() {
+        config.put("validate_records", false);
+        String schema = schema(ID + ", `a`: {`type`: `array`, `items`: {`type`: `integer`}}");
+
+        for (String array : List.of("[[1],[2,3]]", "[[1],2]", "[1,[2]]", "[[]]", "[[1],null]", "[[[[[[[1]]]]]]]")) {
+            assertThat(failure(schema, record("`id`: 1, `a`: " + array)))
+                    .as(array)
+                    .hasMessageContaining("whose shape");
+        }
+    }
+
+    @Test
+    void adviceNamesTheKeysOfThisConfig() {
+        database.execute("CREATE VIEW s.w AS SELECT 1 AS id");
+
+        assertThat(failure(schema("w", "", ID))).hasMessageEndingWith("another name in `table_names`.");
+        config.put("default_target_schema", "pg_mine");
+        assertThat(failure(SCHEMA)).hasMessageEndingWith("`default_target_schema`.");
     }
 }
