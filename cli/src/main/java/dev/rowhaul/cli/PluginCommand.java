@@ -3,7 +3,7 @@ package dev.rowhaul.cli;
 import dev.rowhaul.cli.output.Console;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.singer.Plugin;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package dev.rowhaul.singer;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Json;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

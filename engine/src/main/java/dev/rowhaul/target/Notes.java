@@ -1,9 +1,9 @@
 package dev.rowhaul.target;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.RowCursor;
 import dev.rowhaul.table.Setting;
@@ -52,7 +52,7 @@ final class Notes {
                                     ? "a key cannot be NULL. Mend the row, or choose another `key`."
                                     : "`strict` is on. Mend the row, or turn `strict` off."));
                 }
-                keys.add(json(key));
+                keys.add(Json.text(key));
                 columns.add(field.name());
                 kinds.add(made.kind().toString());
                 originals.add(made.original());
@@ -88,8 +88,8 @@ final class Notes {
                 table.slice(),
                 column,
                 Rejection.words(cause),
-                json(values(form, form, row, Integer.MAX_VALUE)),
-                json(key));
+                Json.text(values(form, form, row, Integer.MAX_VALUE)),
+                Json.text(key));
         table.tally().setAside(1);
     }
 
@@ -235,17 +235,5 @@ final class Notes {
                 .map(entry -> entry.getKey() + "="
                         + (entry.getValue() == null ? "NULL" : cut(entry.getValue(), LONGEST_VALUE)))
                 .collect(Collectors.joining(", "));
-    }
-
-    private static String json(Map<String, @Nullable String> values) {
-        return values.entrySet().stream()
-                .map(entry -> json(entry.getKey()) + ":" + json(entry.getValue()))
-                .collect(Collectors.joining(",", "{", "}"));
-    }
-
-    private static String json(@Nullable String text) {
-        return text == null
-                ? "null"
-                : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
     }
 }

@@ -19,6 +19,9 @@ public final class Widening {
 
     /** Whether {@code to} holds every value of {@code from}. */
     public static boolean widens(String from, String to) {
+        if (from.endsWith("[]") && to.endsWith("[]")) {
+            return widens(from.substring(0, from.length() - 2), to.substring(0, to.length() - 2));
+        }
         Size before = size(from);
         Size after = size(to);
         return to.equals("text")

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowhaul.api.SingerTap;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.SshServer;
 import dev.rowhaul.testing.TestDatabase;

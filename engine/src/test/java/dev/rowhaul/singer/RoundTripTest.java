@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rowhaul.api.SingerTap;
 import dev.rowhaul.api.SingerTarget;
 import dev.rowhaul.run.Budget;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
 import java.io.ByteArrayInputStream;

@@ -1,10 +1,5 @@
 package dev.rowhaul.cli.output;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,37 +17,21 @@ public final class Json {
 
     @Override
     public String toString() {
-        StringWriter text = new StringWriter();
-        try (JsonGenerator out = new JsonFactory().createGenerator(text)) {
-            write(out, fields);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return text.toString();
+        return dev.rowhaul.run.Json.text(plain(fields));
     }
 
-    private static void write(JsonGenerator out, @Nullable Object value) throws IOException {
+    private static @Nullable Object plain(@Nullable Object value) {
         if (value instanceof Json json) {
-            write(out, json.fields);
+            return plain(json.fields);
         } else if (value instanceof Map<?, ?> map) {
-            out.writeStartObject();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                out.writeFieldName(entry.getKey().toString());
-                write(out, entry.getValue());
-            }
-            out.writeEndObject();
+            Map<Object, @Nullable Object> object = new LinkedHashMap<>();
+            map.forEach((key, member) -> object.put(key, plain(member)));
+            return object;
         } else if (value instanceof List<?> list) {
-            out.writeStartArray();
-            for (Object item : list) {
-                write(out, item);
-            }
-            out.writeEndArray();
+            return list.stream().map(Json::plain).toList();
         } else if (value instanceof Double seconds) {
-            out.writeNumber(BigDecimal.valueOf(Math.round(seconds * 1000), 3));
-        } else if (value == null || value instanceof Number || value instanceof Boolean) {
-            out.writeObject(value);
-        } else {
-            out.writeString(value.toString());
+            return BigDecimal.valueOf(Math.round(seconds * 1000), 3);
         }
+        return value == null || value instanceof Number || value instanceof Boolean ? value : value.toString();
     }
 }

@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.tap;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.table.ColumnType;
 import dev.rowhaul.table.RichType;
 import java.util.List;

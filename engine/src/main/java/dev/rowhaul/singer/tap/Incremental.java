@@ -1,7 +1,7 @@
 package dev.rowhaul.singer.tap;
 
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.source.Filter;
 import dev.rowhaul.source.Snapshot;

@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.tap;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import java.io.OutputStream;
 import java.util.HashMap;

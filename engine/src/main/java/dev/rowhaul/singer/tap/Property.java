@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.NumericCodec;

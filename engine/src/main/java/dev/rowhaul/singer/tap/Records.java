@@ -3,8 +3,8 @@ package dev.rowhaul.singer.tap;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.run.Tally;
-import dev.rowhaul.singer.Json;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowCursor;
 import dev.rowhaul.table.Substitution;

@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.tap;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.table.TablePlan;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.rowhaul.singer.tap;
 
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.run.Run;
-import dev.rowhaul.singer.Json;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.table.Codec;

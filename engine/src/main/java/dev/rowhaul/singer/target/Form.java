@@ -72,6 +72,9 @@ record Form(Codec codec, Style style) {
             return of(Codec.JSONB);
         } else if (style == Style.ARRAY && type.matches("(text|jsonb)\\[]")) {
             return new Form(type.startsWith("text") ? Codec.TEXT : Codec.JSONB, style);
+        } else if (codec.isInteger() && style == Style.PLAIN && type.equals("boolean")) {
+            // PostgreSQL's cast would make any number but 0 true.
+            return of(Codec.BOOLEAN);
         } else if (codec.isInteger() && style == Style.PLAIN && type.matches("(numeric|decimal).*")) {
             return of(Codec.NUMERIC);
         }

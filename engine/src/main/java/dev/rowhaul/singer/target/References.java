@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.target;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -3,7 +3,7 @@ package dev.rowhaul.singer.target;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonToken;
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import dev.rowhaul.api.SingerTap;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;

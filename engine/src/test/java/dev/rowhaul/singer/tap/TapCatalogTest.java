@@ -5,7 +5,7 @@ import static dev.rowhaul.run.Failure.Kind.SOURCE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;

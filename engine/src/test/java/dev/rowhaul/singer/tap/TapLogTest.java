@@ -4,7 +4,7 @@ import static dev.rowhaul.run.Failure.Kind.CONFIG;
 import static dev.rowhaul.run.Failure.Kind.SOURCE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.testing.Await;
 import dev.rowhaul.testing.Server;

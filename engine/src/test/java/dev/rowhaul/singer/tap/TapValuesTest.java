@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rowhaul.api.SingerTap;
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
 import java.io.ByteArrayOutputStream;

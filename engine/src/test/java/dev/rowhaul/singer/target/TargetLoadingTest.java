@@ -343,4 +343,16 @@ class TargetLoadingTest extends OnOneDatabase {
         config.put("default_target_schema", "pg_mine");
         assertThat(failure(SCHEMA)).hasMessageEndingWith("`default_target_schema`.");
     }
+
+    @Test
+    void arraysWidenAndNoNumberPassesForTrue() {
+        String fields = ID + ", `b`: {`type`: `%s`}, `a`: {`type`: `array`, `items`: {`type`: `%s`}}";
+        load(schema(fields.formatted("boolean", "integer")), record("`id`: 1, `b`: true, `a`: [1]"));
+        load(schema(fields.formatted("integer", "number")), record("`id`: 2, `b`: 0, `a`: [1.5]"));
+        String last = schema(fields.formatted("integer", "string"));
+
+        assertThat(failure(last, record("`id`: 3, `a`: [`x`]"), record("`id`: 4, `b`: 5")))
+                .hasMessageContaining("b is 5, which is neither true nor false");
+        assertThat(rows("SELECT id, b, a FROM s.t ORDER BY id")).containsExactly("1|t|{1}", "2|f|{1.5}", "3|NULL|{x}");
+    }
 }

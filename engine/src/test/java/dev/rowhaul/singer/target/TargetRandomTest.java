@@ -2,7 +2,7 @@ package dev.rowhaul.singer.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.rowhaul.singer.Json;
+import dev.rowhaul.run.Json;
 import java.io.ByteArrayInputStream;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -1,4 +1,4 @@
-package dev.rowhaul.singer;
+package dev.rowhaul.run;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Small JSON documents as plain values: maps in order, lists, strings, {@code BigDecimal}s, booleans and null. */
 public final class Json {
-    static final JsonFactory FACTORY = new JsonFactory();
+    public static final JsonFactory FACTORY = new JsonFactory();
 
     private Json() {}
 
