@@ -134,13 +134,13 @@ final class Indexes {
         return made;
     }
 
-    /** A secondary index is a convenience, so values too long for a B-tree or a type without one only earn a note. */
+    /** A secondary index is a convenience, so one that is past the limits or types of a B-tree only earns a note. */
     private static boolean build(Claimed table, Index index, Runnable create) {
         try {
             create.run();
             return true;
         } catch (Failure e) {
-            if (index.kind() != Kind.PLAIN || !Errors.sqlState(e).matches("54000|42704")) {
+            if (index.kind() != Kind.PLAIN || !Errors.sqlState(e).matches("54000|54011|42704")) {
                 throw e;
             }
             table.tally().note("leaves out the index " + index.name() + ": " + Rejection.words(e));

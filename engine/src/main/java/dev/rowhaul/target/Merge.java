@@ -5,12 +5,10 @@ import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.TablePlan;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.util.ServerErrorMessage;
@@ -40,6 +38,7 @@ final class Merge {
     private final boolean deletes;
     private @Nullable References references;
     private Counts counts = Counts.NONE;
+    private long lastWaiting;
 
     /** What a merge wrote. A flagged row that comes back counts as inserted. */
     record Counts(long inserted, long updated, long deleted, long setAside) {
@@ -315,42 +314,47 @@ final class Merge {
                 + Sql.list(target.fields(), field -> field.of("s")) + " FROM " + rows + " s WHERE " + pending);
         session.execute("CREATE INDEX ON " + SUSPECTS + " (_rowhaul_n); ANALYZE " + SUSPECTS + " (_rowhaul_n)");
         Rejection.Attempt some = (from, to) -> attempt(suspects(from, to));
-        Map<Long, Failure> waiting = new LinkedHashMap<>();
+        lastWaiting = 0;
         Rejection.bisect(0, total, some, (row, cause) -> {
             if (Rejection.dependsOnOtherRows(cause)) {
-                waiting.put(row, cause);
+                postpone(row);
             } else {
                 reject(row, cause);
             }
         });
-        for (int before = -1; waiting.size() != before; ) {
-            before = waiting.size();
-            List<Long> turn = new ArrayList<>(waiting.keySet());
-            waiting.clear();
-            // Backwards, so that a chain which ran against the last order unwinds in this one.
-            for (int i = turn.size() - 1; i >= 0; i--) {
-                Rejection.bisect(turn.get(i), turn.get(i) + 1, some, waiting::put);
-            }
+        long end = 0;
+        for (long before = 0; end - lastWaiting != before; ) {
+            long start = lastWaiting;
+            before = end - start;
+            Rejection.oneByOne(start, end, some, (row, cause) -> postpone(row));
+            end = start;
         }
-        if (waiting.size() < 2 || !rewriteTogether(waiting.keySet())) {
-            waiting.forEach(this::reject);
+        if (end - lastWaiting < 2 || !rewriteTogether(suspects(lastWaiting, end))) {
+            Rejection.oneByOne(lastWaiting, end, some, this::reject);
         }
         session.execute("DROP TABLE " + SUSPECTS);
+    }
+
+    /**
+     * Gives a suspect a number below all others. So the rows that wait are always one range, and each turn runs against
+     * the order of the last, which unwinds a chain.
+     */
+    private void postpone(long row) {
+        session.execute("UPDATE " + SUSPECTS + " SET _rowhaul_n = " + --lastWaiting + " WHERE _rowhaul_n = " + row);
     }
 
     /**
      * Rows that trade unique values fit in no order, so all are taken out and put back. That is safe only where a row is
      * nothing but what the source says, and nothing refers to it.
      */
-    private boolean rewriteTogether(Set<Long> numbers) {
+    private boolean rewriteTogether(String rows) {
         if (!plan.hasKey()
                 || !target.shape().foreign().isEmpty()
                 || !target.shape().kept().isEmpty()
                 || new References(session, target).exist()) {
             return false;
         }
-        String rows =
-                "(SELECT * FROM " + SUSPECTS + " WHERE _rowhaul_n IN (" + Sql.list(numbers, String::valueOf) + "))";
+        session.execute("ANALYZE " + SUSPECTS + " (_rowhaul_n)");
         try {
             counts = counts.plus(session.savepoint(() -> {
                 long existed = session.execute(

@@ -50,6 +50,13 @@ final class Rejection {
         bisect(middle, to, attempt, rejected);
     }
 
+    /** As {@link #bisect}, for rows of which most will fail. */
+    static void oneByOne(long from, long to, Attempt attempt, BiConsumer<Long, Failure> rejected) {
+        for (long row = from; row < to; row++) {
+            bisect(row, row + 1, attempt, rejected);
+        }
+    }
+
     static Failure ofRow(String key, @Nullable String column, Failure cause) {
         return Failure.of(
                 Failure.Kind.TARGET,

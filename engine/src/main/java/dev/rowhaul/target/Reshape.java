@@ -28,6 +28,7 @@ final class Reshape {
     void run() {
         Shape shape = target.shape();
         if (!target.exists()) {
+            IndexNames.vacate(session, target.plan().target());
             session.execute("CREATE TABLE " + target.sql() + " ("
                     + Sql.list(shape.wanted().keySet(), shape::definition) + ")" + Partitions.clause(target));
             return;

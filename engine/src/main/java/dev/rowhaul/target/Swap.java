@@ -121,6 +121,9 @@ final class Swap {
     private void exchange(Delivery delivery) {
         TableName name = delivery.name();
         String stage = delivery.stage().relation();
+        if (!delivery.table().target().exists()) {
+            IndexNames.vacate(session, name);
+        }
         session.execute((delivery.table().target().exists()
                         ? "ALTER TABLE " + Sql.name(name) + " RENAME TO " + oldName(delivery) + "; "
                         : "")

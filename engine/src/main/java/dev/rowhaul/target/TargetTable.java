@@ -23,13 +23,16 @@ public final class TargetTable {
     private final boolean adopted;
     private final List<Field> fields;
     private final Map<SourceColumn, Field> bySource = new HashMap<>();
+    private final Made made;
     private final Shape shape;
 
     /** @throws Failure if the plan must not write this table */
     TargetTable(Session session, TablePlan plan, StoredState stored, Fields resolver) {
         Relation found = plan.settings().is(TablePlan.DISPLACE)
                 ? null
-                : Relation.find(session, plan.target()).orElse(null);
+                : Relation.find(session, plan.target())
+                        .filter(any -> !IndexNames.givesWay(session, any))
+                        .orElse(null);
         this.plan = plan;
         this.adopted = found != null && Ownership.check(session, plan, found, stored);
         this.stored = found == null || Ownership.isKnown(found, stored) ? stored : StoredState.NONE;
@@ -39,9 +42,9 @@ public final class TargetTable {
                 found != null && plan.columns().stream().anyMatch(c -> c.type().rich() != null);
         this.relation =
                 mayHaveRenamedTypes ? Relation.find(session, plan.target()).orElse(null) : found;
-        this.shape = relation == null
-                ? Shape.ofNewTable(plan, fields)
-                : Shape.of(session, plan, fields, relation, this.stored.made());
+        this.made = relation == null ? Made.NOTHING : IndexNames.asOf(relation, this.stored.made());
+        this.shape =
+                relation == null ? Shape.ofNewTable(plan, fields) : Shape.of(session, plan, fields, relation, made);
         if (relation != null) {
             refuseLosingFlaggedRows(session, relation);
             Partitions.check(this, relation);
@@ -154,7 +157,7 @@ public final class TargetTable {
     }
 
     Made made() {
-        return relation == null ? Made.NOTHING : stored.made();
+        return made;
     }
 
     boolean isAdopted() {
