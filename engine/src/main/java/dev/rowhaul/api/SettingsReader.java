@@ -46,6 +46,7 @@ final class SettingsReader {
             new Form<>(Setting.TIME_ZONE, Value::zone),
             new Form<>(Setting.STRICT, Value::flag),
             new Form<>(Setting.ALLOW_EMPTY, Value::flag),
+            new Form<>(Setting.ALLOW_ROW_SECURITY, Value::flag),
             new Form<>(Setting.ON_REJECT, value -> value.choice(Setting.OnReject.class)),
             new Form<>(Setting.ON_DUPLICATE, value -> value.choice(Setting.OnDuplicate.class)),
             new Form<>(Setting.LABEL, Value::text),

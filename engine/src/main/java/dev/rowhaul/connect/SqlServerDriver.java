@@ -66,11 +66,11 @@ final class SqlServerDriver {
             case 18456 -> Fault.LOGIN;
             // The server does not say whether a database is absent or closed to the user.
             case 229, 230, 916, 4060, 4064 -> Fault.DENIED;
-            case 10928, 17809 -> Fault.TOO_MANY_CONNECTIONS;
-            // Recovering, shutting down or, in Azure, moving.
-            case 922, 6005, 40197, 40501, 40613 -> Fault.NOT_READY;
-            // A deadlock, a lock time-out, or a snapshot that an ALTER or a full version store has spoiled.
-            case 1205, 1222, 3958, 3961, 3966 -> Fault.CONFLICT;
+            case 10928, 10929, 17809 -> Fault.TOO_MANY_CONNECTIONS;
+            // Recovering, shutting down or, in Azure, moving, busy or waking.
+            case 922, 4221, 6005, 40143, 40197, 40501, 40540, 40613, 42109, 49918, 49919, 49920 -> Fault.NOT_READY;
+            // A deadlock, a lock time-out, or a snapshot that an ALTER, a replica or the version store has spoiled.
+            case 1205, 1222, 3948, 3950, 3953, 3957, 3958, 3961, 3966 -> Fault.CONFLICT;
             case 596 -> Fault.LOST;
             default -> Fault.OTHER;
         };

@@ -46,6 +46,9 @@ public final class Setting<T> {
 
     public static final Setting<Boolean> STRICT = new Setting<>("strict");
     public static final Setting<Boolean> ALLOW_EMPTY = new Setting<>("allow_empty");
+    /** Whether a table of SQL Server is read although a security policy filters it. */
+    public static final Setting<Boolean> ALLOW_ROW_SECURITY = new Setting<>("allow_row_security");
+
     public static final Setting<OnReject> ON_REJECT = new Setting<>("on_reject");
     public static final Setting<OnDuplicate> ON_DUPLICATE = new Setting<>("on_duplicate");
     /** The {@code _source} value that marks this source's rows in a shared table. */

@@ -8,6 +8,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.source.Source.Listed;
 import dev.rowhaul.source.jdbc.JdbcCatalogue;
 import dev.rowhaul.source.jdbc.JdbcDialect;
+import dev.rowhaul.table.Constraints;
 import dev.rowhaul.table.SourceColumn;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.SourceTable.ForeignKey;
@@ -126,6 +127,11 @@ final class Catalogue extends JdbcCatalogue {
     @Override
     public SourceColumn describe(TableName table, String name, String expression) {
         return columns.of(table, name, expression);
+    }
+
+    @Override
+    public Constraints constraints(TableName table) {
+        return ConstraintReader.read(session, table);
     }
 
     /** A condition on {@code sys.objects o} that these tables pass, and maybe others. */

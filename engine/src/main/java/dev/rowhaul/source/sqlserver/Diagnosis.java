@@ -10,11 +10,6 @@ import java.util.List;
 
 /** The checks of {@code doctor} that go beyond the right to read. */
 final class Diagnosis {
-    private static final String FILTERED = """
-            SELECT OBJECT_SCHEMA_NAME(p.target_object_id), OBJECT_NAME(p.target_object_id)
-            FROM sys.security_predicates p JOIN sys.security_policies policy ON policy.object_id = p.object_id
-            WHERE policy.is_enabled = 1 AND p.predicate_type = 0""";
-
     private final Session session;
 
     Diagnosis(Session session) {
@@ -23,16 +18,17 @@ final class Diagnosis {
 
     List<Finding> of(List<SourceTable> tables) {
         List<Finding> findings = new ArrayList<>(List.of(isolation()));
-        List<TableName> filtered = session.number("SELECT OBJECT_ID('sys.security_predicates')") != 0
-                ? session.query(FILTERED, row -> new TableName(row.getString(1), row.getString(2)))
-                : List.of();
+        if (session.number("SELECT HAS_PERMS_BY_NAME(NULL, 'DATABASE', 'VIEW DEFINITION')") == 0) {
+            findings.add(Finding.advice(
+                    "rights",
+                    "the user cannot see security policies or defaults, so hidden rows would go unnoticed",
+                    "GRANT VIEW DEFINITION TO " + name("USER_NAME()") + ";"));
+        }
+        List<TableName> filtered = Policies.filtered(session);
         for (SourceTable table : tables) {
             String subject = table.name().toString();
             if (filtered.contains(table.name())) {
-                findings.add(Finding.advice(
-                        subject,
-                        "has a security policy, and the rows that it hides from this user are not copied",
-                        "Check that the policy's predicate admits " + name("USER_NAME()") + " to every row."));
+                findings.add(Finding.advice(subject, "has a security policy, which could hide rows", Policies.FIX));
             }
             for (SourceColumn column : table.columns()) {
                 if (column.declaration().endsWith(Columns.MASKED)) {

@@ -11,6 +11,8 @@ import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowSink;
 import dev.rowhaul.table.SourceColumn;
+import dev.rowhaul.table.SourceTable;
+import dev.rowhaul.table.TableName;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +23,25 @@ final class SqlServerDialect extends JdbcDialect implements DigestDialect {
 
     private final CodePages codePages;
     private final long firstActiveRowVersion;
+    private final List<TableName> filtered;
 
-    /** @param firstActiveRowVersion as it was before the snapshot began */
-    SqlServerDialect(Product product, CodePages codePages, long firstActiveRowVersion) {
+    /**
+     * @param firstActiveRowVersion as it was before the snapshot began
+     * @param filtered tables under a security policy, each of which fails only its own reads
+     */
+    SqlServerDialect(Product product, CodePages codePages, long firstActiveRowVersion, List<TableName> filtered) {
         super(product);
         this.codePages = codePages;
         this.firstActiveRowVersion = firstActiveRowVersion;
+        this.filtered = filtered;
+    }
+
+    @Override
+    public String table(SourceTable table) {
+        if (filtered.contains(table.name())) {
+            throw Policies.refusal(table.name());
+        }
+        return super.table(table);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.rowhaul.table.Origin;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TablePlan;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A database of SQL Server 2012 or later. A snapshot has one reader, as no two sessions can share one. */
@@ -41,7 +42,7 @@ public final class SqlServerSource extends JdbcSource {
 
     /** @param sessionSql statements to run on each new connection */
     public SqlServerSource(Endpoint endpoint, List<String> sessionSql) {
-        super(endpoint, sessionSql);
+        super(endpoint, sessionSql, Map.of(), new SqlServerProbe());
     }
 
     @Override
@@ -81,7 +82,7 @@ public final class SqlServerSource extends JdbcSource {
 
     @Override
     protected JdbcDialect dialect() {
-        return new SqlServerDialect(product(), codePages, 0);
+        return new SqlServerDialect(product(), codePages, 0, List.of());
     }
 
     /** Asked for after the snapshot began, the lowest active version might be past a row that the snapshot lacks. */
@@ -91,7 +92,10 @@ public final class SqlServerSource extends JdbcSource {
                 .flatMap(plan -> plan.from().columns().stream())
                 .anyMatch(column -> Family.of(column.typeName()) == Family.ROWVERSION);
         return new SqlServerDialect(
-                product(), codePages, versioned ? session.number("SELECT CAST(MIN_ACTIVE_ROWVERSION() AS bigint)") : 0);
+                product(),
+                codePages,
+                versioned ? session.number("SELECT CAST(MIN_ACTIVE_ROWVERSION() AS bigint)") : 0,
+                Policies.refused(session, tables));
     }
 
     @Override

@@ -10,12 +10,16 @@ import dev.rowhaul.run.Finding;
 import dev.rowhaul.source.Filter;
 import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.source.Source;
+import dev.rowhaul.table.ColumnDefault;
+import dev.rowhaul.table.Constraints;
 import dev.rowhaul.table.Key;
 import dev.rowhaul.table.Range;
 import dev.rowhaul.table.SourceColumn;
+import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
+import java.math.BigInteger;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -84,6 +88,41 @@ class SqlServerSourceTest {
         try (Source source = open("SET ROWCOUNT 1", "SET TEXTSIZE 4")) {
             assertThat(Reads.rows(source, Reads.plan(source, "t")))
                     .containsExactlyInAnyOrder("first value", "second value");
+        }
+    }
+
+    @Test
+    void aSecurityPolicyFailsItsTableAlone() {
+        database.execute("""
+                CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1), (2);
+                CREATE TABLE u (id int PRIMARY KEY); INSERT INTO u VALUES (3); GRANT VIEW DEFINITION TO public
+                GO
+                CREATE FUNCTION admits (@id int) RETURNS TABLE WITH SCHEMABINDING AS RETURN SELECT 1 AS yes WHERE @id = 1
+                GO
+                CREATE SECURITY POLICY few ADD FILTER PREDICATE dbo.admits(id) ON dbo.t""");
+        try (Source source = open()) {
+            assertThatThrownBy(() -> Reads.rows(source, Reads.plan(source, "t")))
+                    .hasMessageContaining("allow_row_security");
+            assertThat(Reads.rows(source, Reads.plan(source, "u"))).containsExactly("3");
+        }
+    }
+
+    @Test
+    void aCutOverLearnsOfCountersAndOfDefaultsThatItCannotRead() {
+        database.execute("CREATE TABLE t (id int IDENTITY(100, -5), n int DEFAULT 7 CONSTRAINT c CHECK (n > 0));"
+                + " INSERT INTO t DEFAULT VALUES");
+        try (Source source = open()) {
+            TableName table = new TableName("dbo", "t");
+            Constraints blind = source.constraints(table);
+            assertThat(blind.counters())
+                    .containsEntry("id", new Constraints.Counter(BigInteger.valueOf(95), -5, false));
+            assertThat(blind.unportable())
+                    .contains("the check c")
+                    .anyMatch(note -> note.startsWith("the default of n"));
+
+            database.execute("GRANT VIEW DEFINITION TO public");
+            assertThat(source.constraints(table).defaults())
+                    .containsEntry("n", new ColumnDefault(ColumnDefault.Kind.CONSTANT, "7"));
         }
     }
 
