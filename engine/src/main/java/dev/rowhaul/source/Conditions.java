@@ -8,12 +8,15 @@ import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** Spells a table's {@code where} and a {@link Filter} in a source's SQL. */
 final class Conditions {
+    /** PostgreSQL nests one OR for each tuple of a list, and runs out of stack after some thousands. */
+    private static final int MOST_TUPLES = 1000;
+
     private final Dialect dialect;
 
     Conditions(Dialect dialect) {
@@ -47,11 +50,33 @@ final class Conditions {
 
     private String withKeys(List<SourceColumn> key, List<Key> keys) {
         List<String> columns = references(key);
-        Stream<List<String>> rows = keys.stream().map(one -> literals(key, one));
-        return key.size() == 1 || dialect.hasRowValues()
-                ? rows.map(Conditions::tuple).collect(Collectors.joining(", ", tuple(columns) + " IN (", ")"))
-                : rows.map(values -> pairs(columns, " = ", values, " AND "))
-                        .collect(Collectors.joining(" OR ", "(", ")"));
+        List<List<String>> rows = keys.stream().map(one -> literals(key, one)).toList();
+        if (key.size() > 1 && !dialect.hasRowValues()) {
+            return rows.stream()
+                    .map(values -> pairs(columns, " = ", values, " AND "))
+                    .collect(Collectors.joining(" OR ", "(", ")"));
+        }
+        return key.size() == 1 || rows.size() <= MOST_TUPLES ? in(columns, rows) : inMany(columns, rows);
+    }
+
+    /** A server may try tuples one by one for each row, so lists of single values, which it can look up, come first. */
+    private static String inMany(List<String> columns, List<List<String>> rows) {
+        List<String> all = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            int at = i;
+            all.add(in(
+                    List.of(columns.get(at)),
+                    rows.stream().map(row -> List.of(row.get(at))).distinct().toList()));
+        }
+        StringJoiner any = new StringJoiner(" OR ", "(", ")");
+        for (int from = 0; from < rows.size(); from += MOST_TUPLES) {
+            any.add(in(columns, rows.subList(from, Math.min(rows.size(), from + MOST_TUPLES))));
+        }
+        return String.join(" AND ", all) + " AND " + any;
+    }
+
+    private static String in(List<String> columns, List<List<String>> rows) {
+        return rows.stream().map(Conditions::tuple).collect(Collectors.joining(", ", tuple(columns) + " IN (", ")"));
     }
 
     private String childrenOf(Filter.ChildrenOf children) {

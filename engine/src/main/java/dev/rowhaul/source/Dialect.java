@@ -66,6 +66,11 @@ public interface Dialect {
         return Integer.MAX_VALUE;
     }
 
+    /** The most characters in a query that lists keys. The default suits a MySQL 5.7, which takes 4 MB. */
+    default int longestQuery() {
+        return 3 << 20;
+    }
+
     /** As {@link #stream}, for only the row that follows the first {@code skipped}. The query may lack an order. */
     default void streamRow(Session session, String query, long skipped, List<Column> columns, RowSink sink) {
         stream(session, query + " LIMIT 1 OFFSET " + skipped, columns, sink);

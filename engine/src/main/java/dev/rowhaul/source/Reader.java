@@ -41,15 +41,15 @@ public final class Reader {
 
     /** Writes these columns of the rows that pass the filter, in any order, and returns their number. */
     public long read(TablePlan plan, List<Column> columns, Filter filter, RowSink sink) {
-        if (filter instanceof Filter.WithKeys with && with.keys().size() > dialect.mostKeys()) {
-            long rows = 0;
-            for (int from = 0; from < with.keys().size(); from += dialect.mostKeys()) {
-                List<Key> some = with.keys().subList(from, Math.min(with.keys().size(), from + dialect.mostKeys()));
-                rows += read(plan, columns, new Filter.WithKeys(some), sink);
-            }
-            return rows;
+        String query = select(columns) + conditions.from(plan, filter);
+        if (filter instanceof Filter.WithKeys with
+                && with.keys().size() > (query.length() > dialect.longestQuery() ? 1 : dialect.mostKeys())) {
+            List<Key> keys = with.keys();
+            int half = keys.size() / 2;
+            return read(plan, columns, new Filter.WithKeys(keys.subList(0, half)), sink)
+                    + read(plan, columns, new Filter.WithKeys(keys.subList(half, keys.size())), sink);
         }
-        return dialect.stream(session, select(columns) + conditions.from(plan, filter), columns, throttled(sink));
+        return dialect.stream(session, query, columns, throttled(sink));
     }
 
     /** As {@link #read}, in the source's order of the key. */

@@ -74,10 +74,12 @@ public final class Comparison {
 
     /** @param differing a query of {@link #description}s */
     static Differences summary(Session session, String differing, int samples) {
+        // Without the OFFSET, the sort would carry both sides' columns, and a tuple has room for only 1,664.
         List<Found> found = session.query(
                 "SELECT kind, key, columns, total FROM (SELECT *, count(*) OVER (PARTITION BY kind) AS total,"
                         + " row_number() OVER (PARTITION BY kind ORDER BY length(key), key) AS place FROM ("
-                        + differing + ") d) d WHERE place <= " + Math.max(1, samples) + " ORDER BY kind DESC, place",
+                        + differing + " OFFSET 0) d) d WHERE place <= " + Math.max(1, samples)
+                        + " ORDER BY kind DESC, place",
                 row -> new Found(
                         new Differences.Sample(row.getString(1), row.getString(2), List.of((String[])
                                 row.getArray(3).getArray())),

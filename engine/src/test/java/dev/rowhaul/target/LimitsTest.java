@@ -2,8 +2,12 @@ package dev.rowhaul.target;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rowhaul.api.Rowhaul;
+import dev.rowhaul.api.Selection;
 import dev.rowhaul.table.Setting;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 /** Where PostgreSQL's names and constraints leave less room than a source has. */
@@ -55,6 +59,21 @@ class LimitsTest extends TargetSuite {
 
         assertThat(sync().inserted()).isEqualTo(1);
         assertThat(target.rows("TABLE copy.t ORDER BY id")).containsExactly("1|1", "2|3", "3|4", "6|6");
+    }
+
+    @Test
+    void verifyNamesTheDifferenceInATableOfNineHundredColumns() {
+        source.execute(IntStream.range(0, 900)
+                .mapToObj(i -> "c" + i + " smallint")
+                .collect(Collectors.joining(
+                        ", ", "CREATE TABLE t (id int PRIMARY KEY, ", "); INSERT INTO t VALUES (1)")));
+        sync();
+        source.execute("UPDATE t SET c899 = 1");
+
+        try (Rowhaul rowhaul = rowhaul()) {
+            assertThat(rowhaul.verify(Selection.ALL).get(0).differences().samples())
+                    .containsExactly(new Differences.Sample("changed", "id=1", List.of("c899")));
+        }
     }
 
     private void indexesGiveWay() {

@@ -71,6 +71,12 @@ final class FirebirdDialect extends JdbcDialect {
         return Column.of(column).codec().isPointInTime() ? standard.replaceFirst("(\\.\\d{4})\\d+", "$1") : standard;
     }
 
+    /** Firebird 2.5 takes 64 KB of text, and as much again for what it compiles that to. */
+    @Override
+    public int longestQuery() {
+        return product().majorVersion() < 3 ? 32 << 10 : super.longestQuery();
+    }
+
     @Override
     public long stream(Session session, String query, List<Column> columns, RowSink sink) {
         if (!characterSets.connectionHolds(query)) {
