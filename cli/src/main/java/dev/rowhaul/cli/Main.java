@@ -67,9 +67,13 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Cancellation cancellation = Cancellation.bySignals();
+        PrintWriter out = utf8(FileDescriptor.out);
+        PrintWriter err = utf8(FileDescriptor.err);
+        Thread.setDefaultUncaughtExceptionHandler(
+                (thread, thrown) -> console(List.of(arguments), out, err).logUncaught(thrown));
         int exitCode;
         try {
-            exitCode = run(List.of(arguments), utf8(FileDescriptor.out), utf8(FileDescriptor.err), cancellation);
+            exitCode = run(List.of(arguments), out, err, cancellation);
             if (cancellation.isStop()) {
                 // Once a signal has begun the JVM's shutdown, this is the only way to choose its exit code.
                 Runtime.getRuntime().halt(exitCode);
@@ -84,15 +88,7 @@ public final class Main {
     }
 
     static int run(List<String> arguments, PrintWriter out, PrintWriter err, Cancellation cancellation) {
-        // Read ahead of the parser, so that they also hold when it fails.
-        Console console = new Console(
-                out,
-                err,
-                new Console.Options(
-                        arguments.contains("--json"),
-                        arguments.contains("--quiet") || arguments.contains("-q"),
-                        arguments.contains("--debug"),
-                        Subcommand.LogFormat.named(arguments) == Subcommand.LogFormat.JSON));
+        Console console = console(arguments, out, err);
         Report report;
         try {
             report = execute(parser(arguments).parseArgs(arguments.toArray(String[]::new)), console, cancellation);
@@ -103,6 +99,18 @@ public final class Main {
         }
         console.print(report);
         return report.exitCode();
+    }
+
+    /** Its options are read ahead of the parser, so that they also hold when that fails. */
+    private static Console console(List<String> arguments, PrintWriter out, PrintWriter err) {
+        return new Console(
+                out,
+                err,
+                new Console.Options(
+                        arguments.contains("--json"),
+                        arguments.contains("--quiet") || arguments.contains("-q"),
+                        arguments.contains("--debug"),
+                        Subcommand.LogFormat.named(arguments) == Subcommand.LogFormat.JSON));
     }
 
     /** Knows only the command that the arguments name, if they name one: inspecting each costs start-up time. */

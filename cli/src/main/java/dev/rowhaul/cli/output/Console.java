@@ -6,10 +6,13 @@ import dev.rowhaul.run.Secrets;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Stdout and stderr, as the output options want them. No text passes with its control characters. */
 public final class Console {
     public record Options(boolean json, boolean quiet, boolean debug, boolean jsonLog) {}
+
+    private static final String SSH_POOL = "org.apache.sshd.common.util.threads.NoCloseExecutor";
 
     private final PrintWriter out;
     private final PrintWriter err;
@@ -73,6 +76,15 @@ public final class Console {
         } else {
             log("error: " + line);
             trace.lines().forEach(this::log);
+        }
+    }
+
+    /** For a thread that a library started. SSHD ends its pool before the last read of a closed tunnel has reported. */
+    public void logUncaught(Throwable thrown) {
+        if (Stream.of(thrown.getStackTrace())
+                .noneMatch(frame -> frame.getClassName().equals(SSH_POOL))) {
+            Failure failure = Failure.from(thrown);
+            logError(failure, String.valueOf(failure.getMessage()));
         }
     }
 
