@@ -82,7 +82,7 @@ public final class TargetTable {
         Setting.Strategy strategy = plan.settings().get(Setting.STRATEGY, Setting.Strategy.AUTO);
         return plan.isTracked()
                 && (plan.settings().get(Setting.ON_DELETE, Setting.OnDelete.FLAG) == Setting.OnDelete.FLAG
-                        || (awaitsTakeover() && plan.hasKey() && strategy == Setting.Strategy.PARENT_INCREMENTAL));
+                        || (awaitsTakeover() && strategy == Setting.Strategy.PARENT_INCREMENTAL));
     }
 
     /** Why the checkpoint says nothing about the table's rows, if it does not. */

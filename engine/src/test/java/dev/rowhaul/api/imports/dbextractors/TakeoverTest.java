@@ -293,12 +293,13 @@ class TakeoverTest {
                 .containsExactly("old ", "last", "new ", "typo");
     }
 
-    @Test
-    void theTakeoverOfChildrenKeepsThoseThatOnlyTheCopyHas() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"PRIMARY KEY", ""})
+    void theTakeoverOfChildrenKeepsThoseThatOnlyTheCopyHas(String key) throws IOException {
         source = database(Server.MARIADB);
         source.execute("""
-                CREATE TABLE p (id int PRIMARY KEY, edited date); CREATE TABLE t (id int PRIMARY KEY, parent_id int);
-                INSERT INTO p VALUES (1, current_date); INSERT INTO t VALUES (1, 1), (2, 1)""");
+                CREATE TABLE p (id int PRIMARY KEY, edited date); CREATE TABLE t (id int %s, parent_id int);
+                INSERT INTO p VALUES (1, current_date); INSERT INTO t VALUES (1, 1), (2, 1)""".formatted(key));
         target.execute("CREATE TABLE raw.t (id int, parent_id int, " + METADATA + "); INSERT INTO raw.t VALUES (9, 9)");
         String load = "load_method: incremental, incremental_parent_table: p, incremental_parent_date_column: edited";
         run(load);
