@@ -159,7 +159,10 @@ public final class Build {
             return Optional.empty();
         } catch (Failure e) {
             run.checkCancelled();
-            String message = "the migration from " + move.origin() + " failed, and changed nothing: " + e.getMessage();
+            // The reply to its commit may be all that was lost.
+            String effect =
+                    e.retryable() ? " is either done or has changed nothing: " : " failed, and changed nothing: ";
+            String message = "the migration from " + move.origin() + effect + e.getMessage();
             finish(model, Failure.of(e.kind(), Diagnostic.Code.M106 + " " + message, e));
             return Optional.of(new Diagnostic(Diagnostic.Code.M106, model.name(), message));
         }

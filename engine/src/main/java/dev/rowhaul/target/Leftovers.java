@@ -1,10 +1,11 @@
 package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.pg.Sql;
 import dev.rowhaul.table.TableName;
 import org.jspecify.annotations.Nullable;
 
-/** Clears what a run that did not finish has left in the state schema. */
+/** Clears what a run that did not finish has left. */
 final class Leftovers {
     private static final String EXPIRED = "claimed_at < now() - interval '7 days'";
 
@@ -13,12 +14,22 @@ final class Leftovers {
 
     private Leftovers() {}
 
+    /** Call before making a stage whose name cannot be told from its slice. */
+    static void expect(Session session, long slice, TableName stage) {
+        session.execute("UPDATE _rowhaul.slices SET stage_name = ? WHERE id = ?", Sql.name(stage), slice);
+    }
+
     /** The caller must hold the slice's lock. */
     static void clear(Session session, long slice) {
+        session.strings(
+                        "SELECT to_regclass(stage_name)::text FROM _rowhaul.slices WHERE id = ? AND to_regclass(stage_name) IS NOT NULL",
+                        slice)
+                .forEach(stage -> session.execute("DROP TABLE " + stage));
         String mine = " WHERE slice_id = " + slice;
         session.execute(
                 Stage.dropAll(slice) + "; DELETE FROM _rowhaul.pending" + mine + "; DELETE FROM _rowhaul.digests" + mine
-                        + " AND NOT live; UPDATE _rowhaul.slices SET staged_plan = NULL WHERE id = " + slice);
+                        + " AND NOT live; UPDATE _rowhaul.slices SET staged_plan = NULL, stage_name = NULL WHERE id = "
+                        + slice);
     }
 
     /**

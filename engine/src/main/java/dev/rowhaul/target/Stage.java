@@ -92,10 +92,12 @@ public final class Stage {
 
     /** As {@link #forReload}, beside the destination and under a name that expires, so that none is ever used twice. */
     static Stage forMigration(Claimed table, boolean unlogged) {
-        return Swap.isPossible(table)
-                ? new Stage(
-                        table, Archive.freeName(table.session(), table.plan().target(), "migration_stage__"), unlogged)
-                : forRows(table, false);
+        if (!Swap.isPossible(table)) {
+            return forRows(table, false);
+        }
+        TableName place = Archive.freeName(table.session(), table.plan().target(), "migration_stage__");
+        Leftovers.expect(table.session(), table.slice(), place);
+        return new Stage(table, place, unlogged);
     }
 
     /**

@@ -27,6 +27,7 @@ CREATE TABLE _rowhaul.slices (
     detach_notes text[],                 -- what could not be carried over
   busy boolean NOT NULL DEFAULT false, -- a run may have left a stage behind
   staged_plan text,                    -- set while the stage holds a load that can be resumed
+  stage_name text,                     -- of a migration's stage, which lies beside the table
   source text NOT NULL,
   source_schema text,
   source_table text,

@@ -111,6 +111,7 @@ class RenamesUnderFaultsTest extends OnAProject {
     private void assertWhole() {
         assertThat(ids(names.get(1))).isEqualTo(upTo(1));
         assertThat(ids(names.get(2))).isEqualTo(upTo(2));
+        assertThat(relations()).noneMatch(name -> name.contains("migration_stage"));
     }
 
     private String upTo(int first) {
