@@ -5,7 +5,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Column;
 import org.jspecify.annotations.Nullable;
 
-/** Retires the rows that a newer version of a table has not brought again. Each call is one transaction. */
+/** Retires the rows that a newer version of a table has not brought again. It works in the caller's transaction. */
 public final class Versions {
     private final Claimed table;
     private final Session session;
@@ -54,12 +54,9 @@ public final class Versions {
     }
 
     private void retire(String statement, Runnable check) {
-        long rows = session.transaction(() -> {
-            table.fence(session);
-            check.run();
-            Digests.forget(table);
-            return session.execute(statement);
-        });
-        table.tally().written(0, 0, rows);
+        table.fence(session);
+        check.run();
+        Digests.forget(table);
+        table.tally().written(0, 0, session.execute(statement));
     }
 }

@@ -82,6 +82,7 @@ final class Destination {
                 .hasOlder(hardDelete ? null : column(Stamps.DELETED_AT));
     }
 
+    /** Call within a transaction. */
     void activate(long version, boolean hardDelete, boolean mayEmpty) {
         blaming(() -> {
             Versions versions = new Versions(table, column(Stamps.VERSION), version);
@@ -93,6 +94,10 @@ final class Destination {
         });
     }
 
+    void transact(Runnable work) {
+        blaming(() -> table.session().transact(work));
+    }
+
     void dropStage() {
         if (stage != null) {
             stage.drop();
@@ -101,6 +106,9 @@ final class Destination {
 
     static Failure about(Object table, Failure failure) {
         String message = failure.getMessage();
+        if (message.startsWith(table + ": ")) {
+            return failure;
+        }
         for (String[] advice : ADVICE) {
             message = message.replaceFirst(advice[0], advice[1]);
         }

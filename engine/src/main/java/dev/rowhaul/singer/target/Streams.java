@@ -273,21 +273,24 @@ final class Streams implements AutoCloseable {
                 stream.isMarked = tapSendsStates;
             }
         }
-        List<Runnable> then = new ArrayList<>();
+        Map<Destination, Runnable> activations = new LinkedHashMap<>();
         for (Stream stream : activated) {
             long version = Objects.requireNonNull(stream.activeVersion);
             stream.isActivationDue = false;
-            then.add(() -> stream.destination.activate(version, options.hardDelete, mayEmpty));
+            Destination table = stream.destination;
+            activations.put(table, () -> table.activate(version, options.hardDelete, mayEmpty));
         }
         String value = state;
-        if (value != null && streams.values().stream().noneMatch(Stream::holdsStateBack)) {
+        boolean prints = streams.values().stream().noneMatch(Stream::holdsStateBack);
+        if (prints) {
             state = null;
-            then.add(() -> states.accept(value));
         }
         boolean marks = tapSendsStates;
         writer.start(() -> {
-            Writer.commit(tables, options.method == Options.Method.OVERWRITE, marks);
-            then.forEach(Runnable::run);
+            Writer.commit(tables, activations, options.method == Options.Method.OVERWRITE, marks);
+            if (prints && value != null) {
+                states.accept(value);
+            }
         });
         uncommittedRows = 0;
         waitedNanos = 0;

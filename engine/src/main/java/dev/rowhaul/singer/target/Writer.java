@@ -10,6 +10,7 @@ import dev.rowhaul.transfer.Retry;
 import dev.rowhaul.transfer.Threads;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -44,22 +45,40 @@ final class Writer {
         }
     }
 
-    /** Merges commit together, in the order of their foreign keys. A swap goes alone, or it would become a merge. */
-    static void commit(List<Destination> tables, boolean overwriting, boolean tapSendsStates) {
+    /**
+     * Merges commit together, in the order of their foreign keys. A swap goes alone, or it would become a merge.
+     *
+     * @param activations each commits with its table's upserts, or readers would see deleted rows beside their successors
+     */
+    static void commit(
+            List<Destination> tables,
+            Map<Destination, Runnable> activations,
+            boolean overwriting,
+            boolean tapSendsStates) {
+        List<Runnable> withUpserts = new ArrayList<>();
+        List<Runnable> afterwards = new ArrayList<>();
+        activations.forEach((table, activation) -> {
+            if (tables.contains(table) && !table.isWhole()) {
+                withUpserts.add(activation);
+            } else {
+                afterwards.add(() -> table.transact(activation));
+            }
+        });
         List<Delivery> together = new ArrayList<>();
         for (Destination table : tables) {
             Delivery delivery = table.seal(tapSendsStates);
             if (delivery.stage().isReplacement() && !overwriting) {
-                promote(List.of(delivery));
+                promote(List.of(delivery), List.of());
                 table.committed();
             } else {
                 together.add(delivery);
             }
         }
         if (!together.isEmpty()) {
-            promote(together);
+            promote(together, withUpserts);
         }
         tables.forEach(Destination::committed);
+        afterwards.forEach(Runnable::run);
     }
 
     /** Drops what did not commit. If it cannot, the next run does. */
@@ -80,8 +99,8 @@ final class Writer {
         }
     }
 
-    private static void promote(List<Delivery> deliveries) {
-        Promote promote = new Promote(deliveries);
+    private static void promote(List<Delivery> deliveries, List<Runnable> last) {
+        Promote promote = new Promote(deliveries, () -> {}, List.of(), () -> last.forEach(Runnable::run));
         try {
             promote.commit();
         } catch (Failure e) {

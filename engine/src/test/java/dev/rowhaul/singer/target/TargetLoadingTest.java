@@ -178,6 +178,20 @@ class TargetLoadingTest extends OnOneDatabase {
     }
 
     @Test
+    void anActivationCommitsWithItsRows() {
+        load(SCHEMA, versioned(1, 1), versioned(2, 1));
+        database.execute("""
+                CREATE TABLE s.writes (transaction bigint DEFAULT txid_current());
+                CREATE FUNCTION s.note() RETURNS trigger LANGUAGE plpgsql
+                  AS 'BEGIN INSERT INTO s.writes DEFAULT VALUES; RETURN NULL; END';
+                CREATE TRIGGER note AFTER INSERT OR UPDATE ON s.t FOR EACH ROW EXECUTE FUNCTION s.note()""");
+        load(SCHEMA, versioned(2, 2), versioned(3, 2), activate(2));
+
+        assertThat(rows("SELECT count(*), count(DISTINCT transaction) FROM s.writes"))
+                .containsExactly("3|1");
+    }
+
+    @Test
     void anEarlyActivationWaitsForItsRows() {
         config.put("hard_delete", true);
         load(SCHEMA, activate(1), row(1, "a"), row(2, "b"));
