@@ -45,6 +45,17 @@ class BadInputTest {
     }
 
     @Test
+    void theTildeOfAnEmbeddedFolderIsTheShellsHome() throws IOException {
+        Path taken = Files.createFile(folder.resolve("warehouse"));
+
+        Outcome outcome = Program.in(folder)
+                .with("HOME", folder.toString())
+                .run("sync", source.readerUrl(), "embedded:~/warehouse");
+
+        assertThat(outcome.exited(2).error()).contains(taken + " is a file");
+    }
+
+    @Test
     void aWrongPassword() {
         assertThat(fails(3, "hush", withPassword(source.readerUrl(), "hush-1"), target.ownerUrl()))
                 .contains("wrong password for the user " + user(source.readerUrl()));

@@ -3,6 +3,7 @@ package dev.rowhaul.api;
 import dev.rowhaul.api.yaml.Fields;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -59,7 +60,7 @@ public final class SshReader {
         String name = value.text().strip();
         try {
             if (!Ssh.isKeyText(name) && !name.contains("\n")) {
-                return file.toAbsolutePath().resolveSibling(Ssh.path(name));
+                return file.toAbsolutePath().resolveSibling(Home.expand(name));
             }
         } catch (InvalidPathException e) {
             // The same advice serves.

@@ -2,6 +2,7 @@ package dev.rowhaul.api;
 
 import dev.rowhaul.connect.Ssh;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,10 +40,7 @@ public record TargetConfig(
         if (folder.isEmpty() || folder.contains("\0")) {
             throw Failure.config("an embedded target needs a folder, as in embedded:warehouse.");
         }
-        return Optional.of(
-                folder.startsWith("~/")
-                        ? Path.of(System.getProperty("user.home"), folder.substring(2))
-                        : Path.of(folder));
+        return Optional.of(Home.expand(folder));
     }
 
     /** Leaves out the URL, which may hold a password. */

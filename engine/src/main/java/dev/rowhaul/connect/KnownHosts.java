@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.APPEND;
 import static java.nio.file.StandardOpenOption.CREATE;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -31,7 +32,7 @@ final class KnownHosts {
 
     KnownHosts(Ssh ssh) {
         this.ssh = ssh;
-        this.file = Objects.requireNonNullElseGet(ssh.knownHosts(), () -> Pem.path("~/.ssh/known_hosts"));
+        this.file = Objects.requireNonNullElseGet(ssh.knownHosts(), () -> Home.expand("~/.ssh/known_hosts"));
     }
 
     /** A server has several keys, and must be asked for one of these. */

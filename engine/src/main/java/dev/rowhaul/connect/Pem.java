@@ -3,17 +3,16 @@ package dev.rowhaul.connect;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.run.Secrets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.Cipher;
@@ -43,18 +42,12 @@ record Pem(String label, @Nullable String cipher, String base64) {
         return setting.contains("-----BEGIN ");
     }
 
-    /** {@code ~/} is the home folder, as in a shell. */
-    static Path path(String name) {
-        String home = Objects.requireNonNullElse(System.getenv("HOME"), System.getProperty("user.home"));
-        return name.startsWith("~/") ? Path.of(home, name.substring(2)) : Path.of(name);
-    }
-
     /** @param what the setting, for a message */
     static String text(String textOrPath, String what) {
         if (isText(textOrPath)) {
             return textOrPath.replaceAll("(\\\\r)?\\\\n", "\n");
         }
-        try (InputStream file = Files.newInputStream(path(textOrPath))) {
+        try (InputStream file = Files.newInputStream(Home.expand(textOrPath))) {
             return new String(file.readNBytes(MOST_BYTES), ISO_8859_1).replaceAll("(\\\\r)?\\\\n", "\n");
         } catch (IOException | InvalidPathException e) {
             throw Failure.config("cannot read the file that " + what + " names. Give the path of a readable PEM file,"

@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Home;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLConnection;
@@ -28,9 +29,7 @@ final class PostgresBinaries {
         if (root) {
             return Path.of("/var/cache/rowhaul");
         }
-        return named != null && named.startsWith("/")
-                ? Path.of(named, "rowhaul")
-                : Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".cache", "rowhaul");
+        return named != null && named.startsWith("/") ? Path.of(named, "rowhaul") : Home.expand("~/.cache/rowhaul");
     }
 
     /** Returns the folder of the programs. It appears by one rename, so it is whole if it exists. */

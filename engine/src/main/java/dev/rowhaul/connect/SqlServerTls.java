@@ -1,6 +1,7 @@
 package dev.rowhaul.connect;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Home;
 import java.lang.reflect.Proxy;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
@@ -49,8 +50,8 @@ public final class SqlServerTls implements X509TrustManager {
                 throw Failure.config("SQL Server's driver takes sslcert and sslkey only as files, with an RSA key in"
                         + " PKCS #8. Give their paths, and convert the key with `openssl pkcs8 -topk8 -nocrypt`.");
             }
-            properties.put("clientCertificate", Pem.path(certificate).toString());
-            properties.put("clientKey", Pem.path(key).toString());
+            properties.put("clientCertificate", Home.expand(certificate).toString());
+            properties.put("clientKey", Home.expand(key).toString());
         }
     }
 

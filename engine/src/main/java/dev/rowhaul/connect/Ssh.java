@@ -61,11 +61,6 @@ public record Ssh(
         return Pem.isText(key);
     }
 
-    /** Reads {@code ~/} as the home folder. */
-    public static Path path(String name) {
-        return Pem.path(name);
-    }
-
     public Ssh withKey(String textOrPath, @Nullable Secret itsPassphrase) {
         return new Ssh(host, port, user, textOrPath, itsPassphrase, password, mode, hostKeyChecking, knownHosts);
     }

@@ -222,7 +222,8 @@ class ConfigFileTest {
 
         assertThat(ConfigFile.read(file, "dev").target().url()).isEqualTo("embedded:" + folder.resolve("data/dev"));
         assertThat(ConfigFile.read(file, "home").target().url())
-                .isEqualTo("embedded:" + System.getProperty("user.home") + "/dev");
+                .isEqualTo(
+                        "embedded:" + System.getenv().getOrDefault("HOME", System.getProperty("user.home")) + "/dev");
         assertThat(ConfigFile.read(file, "test").target().password().value()).isEqualTo("0042");
         assertThatThrownBy(() -> ConfigFile.read(file)).hasMessageContaining("--target: dev, home, test, prod.");
         assertThatThrownBy(() -> ConfigFile.read(file, "live")).hasMessageContaining("no entry of that name");
