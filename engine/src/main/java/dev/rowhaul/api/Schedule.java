@@ -6,6 +6,7 @@ import com.cronutils.model.time.ExecutionTime;
 import com.cronutils.parser.CronParser;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.LibraryLogs;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
@@ -81,8 +82,7 @@ public sealed interface Schedule {
                 throw Failure.config("this is not a schedule. " + FORMS);
             }
             try {
-                // Lets the library do without a logger and say nothing of it.
-                System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
+                LibraryLogs.silenceSlf4j();
                 CronParser parser = new CronParser(CronDefinitionBuilder.instanceDefinitionFor(CronType.UNIX));
                 this.times = ExecutionTime.forCron(
                         parser.parse(text.toUpperCase(Locale.ROOT)).validate());

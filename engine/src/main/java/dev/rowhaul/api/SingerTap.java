@@ -1,6 +1,7 @@
 package dev.rowhaul.api;
 
 import dev.rowhaul.connect.Errors;
+import dev.rowhaul.connect.Protocol;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
@@ -17,11 +18,15 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Any source as a Singer tap. Each method writes the protocol's lines, and throws a {@link Failure} for any fault. */
 public final class SingerTap implements AutoCloseable {
     public static final Plugin PLUGIN = Tap.PLUGIN;
+
+    /** A class of SQLSTATEs. */
+    private static final String CONNECTION_EXCEPTION = "08";
 
     private final JsonValue config;
     private final Run run;
@@ -64,24 +69,22 @@ public final class SingerTap implements AutoCloseable {
     private Source connect() {
         Optional<String> scheme = scheme();
         Source source = open(scheme.orElse("postgresql"));
-        if (scheme.isEmpty()
-                && config.text("url").or(() -> config.text("sqlalchemy_url")).isEmpty()) {
-            try {
-                source.origin();
-            } catch (Failure e) {
-                return Errors.sqlState(e).startsWith("08") ? mySqlOr(source) : source;
-            }
+        boolean told = scheme.isPresent()
+                || config.text("url").or(() -> config.text("sqlalchemy_url")).isPresent();
+        if (told || speaksItsProtocol(source)) {
+            return source;
         }
-        return source;
+        Source mySql = open("mysql");
+        return speaksItsProtocol(mySql) ? mySql : source;
     }
 
-    private Source mySqlOr(Source postgres) {
-        Source source = open("mysql");
+    /** A refused login counts, as only a server of that kind can refuse it. */
+    private static boolean speaksItsProtocol(Source source) {
         try {
             source.origin();
-            return source;
+            return true;
         } catch (Failure e) {
-            return Errors.sqlState(e).startsWith("08") ? postgres : source;
+            return !Errors.sqlState(e).startsWith(CONNECTION_EXCEPTION);
         }
     }
 
@@ -90,14 +93,16 @@ public final class SingerTap implements AutoCloseable {
         if (engine.isPresent() && !engine.get().matches("postgres(ql)?|mysql|mariadb|sqlserver|mssql|firebird")) {
             throw config.require("engine").invalid("must be postgres, mysql, mariadb, sqlserver or firebird.");
         }
-        return engine.or(() -> Optional.ofNullable(
-                switch ((int) config.number("port", 1, 65_535, 0)) {
-                    case 5432 -> "postgresql";
-                    case 3306 -> "mysql";
-                    case 1433 -> "sqlserver";
-                    case 3050 -> "firebird";
-                    default -> null;
-                }));
+        return engine.or(this::schemeOfPort);
+    }
+
+    private Optional<String> schemeOfPort() {
+        return config.get("port")
+                .map(port -> port.number(1, 65_535))
+                .flatMap(port -> Stream.of(Protocol.values())
+                        .filter(protocol -> protocol.usualPort() == port)
+                        .findFirst())
+                .map(Protocol::scheme);
     }
 
     private Source open(String scheme) {

@@ -1,6 +1,7 @@
 package dev.rowhaul.api;
 
 import dev.rowhaul.connect.Endpoint;
+import dev.rowhaul.connect.Protocol;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.source.Source;
@@ -60,7 +61,7 @@ final class Sources {
         if (config.charset() == null) {
             return endpoint;
         }
-        if (endpoint.protocol() != Endpoint.Protocol.FIREBIRD) {
+        if (endpoint.protocol() != Protocol.FIREBIRD) {
             throw Failure.config("`charset` is only for Firebird. Remove it from the source " + config.name() + ".");
         }
         return endpoint.with("charset", config.charset());

@@ -58,8 +58,7 @@ final class Cluster {
         Secret password = new Secret(Files.readString(passwordFile).strip().replace(PASSWORD_LINE, ""));
         List<String> server = settledServer();
         int port = server.isEmpty() ? start() : Integer.parseInt(server.get(PORT));
-        return new Endpoint(
-                Endpoint.Protocol.POSTGRESQL, HOST, port, DATABASE, USER, password, Map.of("sslmode", "disable"));
+        return new Endpoint(Protocol.POSTGRESQL, HOST, port, DATABASE, USER, password, Map.of("sslmode", "disable"));
     }
 
     /** Leaves the server running if somebody started it by hand, or a client other than rowhaul is connected. */

@@ -141,10 +141,10 @@ public final class Errors {
     private static String whyNotLoggedIn(Endpoint endpoint) {
         if (endpoint.password() == null) {
             return "the user " + endpoint.user() + " needs a password. Give it in the URL or the password setting"
-                    + (endpoint.protocol() == Endpoint.Protocol.POSTGRESQL ? ", PGPASSWORD or ~/.pgpass." : ".");
+                    + (endpoint.protocol() == Protocol.POSTGRESQL ? ", PGPASSWORD or ~/.pgpass." : ".");
         }
         return "wrong password for the user " + endpoint.user() + ", or no such user may log in from here"
-                + (endpoint.protocol() == Endpoint.Protocol.MYSQL ? " with these TLS settings" : "") + ". Check both; "
+                + (endpoint.protocol() == Protocol.MYSQL ? " with these TLS settings" : "") + ". Check both; "
                 + Url.HOW_TO_ENCODE + ".";
     }
 

@@ -1,22 +1,16 @@
 package dev.rowhaul.connect;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.LibraryLogs;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import org.firebirdsql.jdbc.FBDriver;
 
 /** Spells an endpoint in Jaybird's terms. Firebird has no TLS, so {@code sslmode} governs its own wire encryption. */
 final class FirebirdDriver {
-    /** A field, because a logger that nobody holds forgets its level. */
-    private static final Logger DRIVER_LOG = Logger.getLogger("org.firebirdsql");
-
     static {
-        if (DRIVER_LOG.getLevel() == null) {
-            DRIVER_LOG.setLevel(Level.OFF);
-        }
+        LibraryLogs.silence("org.firebirdsql");
     }
 
     private FirebirdDriver() {}

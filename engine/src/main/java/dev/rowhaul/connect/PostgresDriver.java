@@ -2,13 +2,12 @@ package dev.rowhaul.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.rowhaul.run.LibraryLogs;
 import java.net.URLEncoder;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** Spells an endpoint in pgjdbc's terms. */
 final class PostgresDriver {
@@ -17,13 +16,8 @@ final class PostgresDriver {
             "options", "options",
             "application_name", "ApplicationName");
 
-    /** A field, because a logger that nobody holds forgets its level. */
-    private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
-
     static {
-        if (DRIVER_LOG.getLevel() == null) {
-            DRIVER_LOG.setLevel(Level.OFF);
-        }
+        LibraryLogs.silence("org.postgresql");
     }
 
     private PostgresDriver() {}

@@ -1,6 +1,7 @@
 package dev.rowhaul.connect;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.LibraryLogs;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -82,8 +83,7 @@ final class Route {
         Tunnel current = tunnel;
         if (current == null || !current.isOpen()) {
             close();
-            // Otherwise SLF4J, which SSHD logs to, announces on stderr that it has no back end.
-            System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
+            LibraryLogs.silenceSlf4j();
             current = new Tunnel(ssh, endpoint, side);
             tunnel = current;
             current.open(reached);

@@ -1,10 +1,7 @@
 package dev.rowhaul.connect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secrets;
-import java.net.URLEncoder;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -103,7 +100,7 @@ final class Spellings {
             String value = property.group(2) == null
                     ? property.group(3).strip()
                     : property.group(2).replace("}}", "}");
-            query.add(property.group(1) + "=" + URLEncoder.encode(value, UTF_8).replace("+", "%20"));
+            query.add(property.group(1) + "=" + Urls.encode(value));
         }
         return query.toString();
     }

@@ -2,6 +2,7 @@ package dev.rowhaul.connect;
 
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import com.microsoft.sqlserver.jdbc.SQLServerResource;
+import dev.rowhaul.run.LibraryLogs;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -9,21 +10,14 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Properties;
 import java.util.ResourceBundle;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 
 /** Spells an endpoint in mssql-jdbc's terms. */
 final class SqlServerDriver {
     private static final String URL = "jdbc:sqlserver://";
     private static final int MOST_SECONDS = 65_535;
 
-    /** A field, because a logger that nobody holds forgets its level. */
-    private static final Logger DRIVER_LOG = Logger.getLogger("com.microsoft.sqlserver.jdbc");
-
     static {
-        if (DRIVER_LOG.getLevel() == null) {
-            DRIVER_LOG.setLevel(Level.OFF);
-        }
+        LibraryLogs.silence("com.microsoft.sqlserver.jdbc");
     }
 
     private SqlServerDriver() {}

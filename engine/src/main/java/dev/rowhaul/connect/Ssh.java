@@ -80,6 +80,6 @@ public record Ssh(
     /** Leaves out the key. */
     @Override
     public String toString() {
-        return "the SSH server " + (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+        return "the SSH server " + Urls.host(host) + ":" + port;
     }
 }

@@ -42,8 +42,7 @@ final class Tls {
     Tls(Endpoint endpoint) {
         Map<String, String> parameters = endpoint.parameters();
         String roots = parameters.getOrDefault(
-                "sslrootcert",
-                endpoint.protocol() == Endpoint.Protocol.POSTGRESQL ? "~/.postgresql/root.crt" : SYSTEM_ROOTS);
+                "sslrootcert", endpoint.protocol() == Protocol.POSTGRESQL ? "~/.postgresql/root.crt" : SYSTEM_ROOTS);
         this.host = endpoint.host();
         this.verifies = endpoint.sslMode().verifies();
         try {

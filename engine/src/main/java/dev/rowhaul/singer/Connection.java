@@ -5,13 +5,12 @@ import static dev.rowhaul.singer.Plugin.Type.INTEGER;
 import static dev.rowhaul.singer.Plugin.Type.OBJECT;
 import static dev.rowhaul.singer.Plugin.Type.SECRET;
 import static dev.rowhaul.singer.Plugin.Type.STRING;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.Urls;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.singer.Plugin.Setting;
-import java.net.URLEncoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,12 +64,12 @@ public final class Connection {
         if (!host.matches("[\\w.-]+|[\\w.]*:[\\w.]*:[\\w.:%]*")) {
             throw config.require("host").invalid("must be one name or address. A whole URL goes under `url`.");
         }
-        return scheme + "://" + encode(config.text("user").orElse("")) + "@"
-                + (host.contains(":") ? "[" + host + "]" : host)
+        return scheme + "://" + Urls.encode(config.text("user").orElse("")) + "@"
+                + Urls.host(host)
                 + config.get("port").map(port -> ":" + port.number(1, 65_535)).orElse("")
-                + "/" + encode(config.text("database").orElse("")) + "?"
+                + "/" + Urls.encode(config.text("database").orElse("")) + "?"
                 + tls(config).entrySet().stream()
-                        .map(parameter -> parameter.getKey() + "=" + encode(parameter.getValue()))
+                        .map(parameter -> parameter.getKey() + "=" + Urls.encode(parameter.getValue()))
                         .collect(Collectors.joining("&"));
     }
 
@@ -102,9 +101,5 @@ public final class Connection {
                 .withHostKeys(
                         Ssh.HostKeyChecking.ACCEPT_NEW,
                         tunnel.text("known_hosts").map(Ssh::path).orElse(null));
-    }
-
-    private static String encode(String text) {
-        return URLEncoder.encode(text, UTF_8).replace("+", "%20");
     }
 }

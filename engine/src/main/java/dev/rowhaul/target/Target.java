@@ -2,6 +2,7 @@ package dev.rowhaul.target;
 
 import dev.rowhaul.connect.Connector;
 import dev.rowhaul.connect.Endpoint;
+import dev.rowhaul.connect.Protocol;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.PostgresProbe;
 import dev.rowhaul.pg.Sql;
@@ -57,7 +58,7 @@ public final class Target implements AutoCloseable {
 
     /** @param admit runs on each new connection, and may refuse it */
     Target(Endpoint endpoint, String application, Consumer<Session> admit) {
-        if (endpoint.protocol() != Endpoint.Protocol.POSTGRESQL) {
+        if (endpoint.protocol() != Protocol.POSTGRESQL) {
             throw Failure.config("the target must be PostgreSQL. Give a postgresql:// URL, or embedded:DIR.");
         }
         this.connector = new Connector(

@@ -10,11 +10,12 @@ final class Client {
     private Client() {}
 
     static Connector to(String url) {
-        return to(Endpoint.parse(url, null, Map.of("PGPASSFILE", "/dev/null")));
+        return to(EndpointParser.parse(url, null, Map.of("PGPASSFILE", "/dev/null")));
     }
 
     static Connector to(String url, Ssh ssh) {
-        return to(Endpoint.parse(url, null, Map.of("PGPASSFILE", "/dev/null")).through(ssh));
+        return to(EndpointParser.parse(url, null, Map.of("PGPASSFILE", "/dev/null"))
+                .through(ssh));
     }
 
     static Connector to(Endpoint endpoint) {

@@ -32,7 +32,7 @@ class EndpointTest {
             postgresql:///dw?host=h&port=1&user=ann                 | POSTGRESQL | h:1/dw               | ann    |
             postgresql://ann@corp:pw-one@h_1/my@db                  | POSTGRESQL | h_1:5432/my@db       | ann@corp | pw-one
             """)
-    void readsEachSpelling(String url, Endpoint.Protocol protocol, String location, String user, String password) {
+    void readsEachSpelling(String url, Protocol protocol, String location, String user, String password) {
         Endpoint endpoint = parse(url);
 
         assertThat(endpoint.protocol()).isEqualTo(protocol);
@@ -128,9 +128,9 @@ class EndpointTest {
                 "PGOPTIONS",
                 "-c a=b");
 
-        assertThat(Endpoint.parse("postgresql://", null, variables))
+        assertThat(EndpointParser.parse("postgresql://", null, variables))
                 .isEqualTo(new Endpoint(
-                        Endpoint.Protocol.POSTGRESQL,
+                        Protocol.POSTGRESQL,
                         "envhost",
                         6000,
                         "envdb",
@@ -145,16 +145,16 @@ class EndpointTest {
                                 "3",
                                 "options",
                                 "-c a=b")));
-        Endpoint explicit = Endpoint.parse("postgresql://ann:from-url@h:1/dw?sslmode=disable", null, variables);
+        Endpoint explicit = EndpointParser.parse("postgresql://ann:from-url@h:1/dw?sslmode=disable", null, variables);
         assertThat(explicit.location()).isEqualTo("h:1/dw");
         assertThat(explicit.password().value()).isEqualTo("from-url");
         assertThat(explicit.sslMode()).isEqualTo(SslMode.DISABLE);
-        assertThat(Endpoint.parse("postgresql://ann:from-url@h", new Secret("given-one"), variables)
+        assertThat(EndpointParser.parse("postgresql://ann:from-url@h", new Secret("given-one"), variables)
                         .password()
                         .value())
                 .isEqualTo("given-one");
-        assertThat(Endpoint.parse("mysql://ann@h", null, variables))
-                .isEqualTo(new Endpoint(Endpoint.Protocol.MYSQL, "h", 3306, "", "ann", null, Map.of()));
+        assertThat(EndpointParser.parse("mysql://ann@h", null, variables))
+                .isEqualTo(new Endpoint(Protocol.MYSQL, "h", 3306, "", "ann", null, Map.of()));
     }
 
     @Test
@@ -172,7 +172,8 @@ class EndpointTest {
         assertThat(password("postgresql://ann@h/dw", variables)).isEqualTo("co:lon\\");
         assertThat(password("postgresql://ann@[::1]/dw", variables)).isEqualTo("for-ipv6");
         assertThat(password("postgresql://ann@h/other", variables)).isEqualTo("for-any");
-        assertThat(Endpoint.parse("postgresql://bob@h/dw", null, variables).password())
+        assertThat(EndpointParser.parse("postgresql://bob@h/dw", null, variables)
+                        .password())
                 .isNull();
         assertThat(password("postgresql://bob@h/dw", Map.of("PGPASSFILE", home + "/named")))
                 .isEqualTo("from-named");
@@ -191,10 +192,10 @@ class EndpointTest {
     }
 
     private static Endpoint parse(String url) {
-        return Endpoint.parse(url, null, NO_VARIABLES);
+        return EndpointParser.parse(url, null, NO_VARIABLES);
     }
 
     private static String password(String url, Map<String, String> variables) {
-        return Endpoint.parse(url, null, variables).password().value();
+        return EndpointParser.parse(url, null, variables).password().value();
     }
 }

@@ -29,7 +29,7 @@ class SpellingsTest {
             jdbc:firebirdsql:db/9:/d/shop.fdb?user=ann&password=pw-1&encoding=UTF8 | firebird  | db:9//d/shop.fdb  | shop | {charset=UTF8}
             """)
     void readsEachSpelling(String url, String scheme, String location, String shortName, String parameters) {
-        Endpoint endpoint = Endpoint.parse(url, null, Map.of());
+        Endpoint endpoint = EndpointParser.parse(url, null, Map.of());
 
         assertThat(endpoint.scheme()).isEqualTo(scheme);
         assertThat(endpoint.location()).isEqualTo(location);
@@ -46,7 +46,7 @@ class SpellingsTest {
             sqlserver://ann:a;b=c@h/shop                        | a;b=c
             """)
     void keepsAnUnencodedPasswordWhole(String url, String password) {
-        assertThat(Endpoint.parse(url, null, Map.of()).password()).isEqualTo(new Secret(password));
+        assertThat(EndpointParser.parse(url, null, Map.of()).password()).isEqualTo(new Secret(password));
     }
 
     @ParameterizedTest
@@ -61,7 +61,7 @@ class SpellingsTest {
             sqlserver://ann:hush@h/x?encrypt=true&sslmode=disable   | Keep only sslmode
             """)
     void refusesWithoutQuotingThePassword(String url, String words) {
-        assertThatThrownBy(() -> Endpoint.parse(url, null, Map.of()))
+        assertThatThrownBy(() -> EndpointParser.parse(url, null, Map.of()))
                 .isInstanceOf(Failure.class)
                 .hasMessageContaining(words)
                 .hasMessageNotContaining("hush");
@@ -82,7 +82,7 @@ class SpellingsTest {
             jdbc:other://h/shop?access_token=secret-7                        | secret-7    | jdbc:other://h/shop
             """)
     void showsOfAnotherDriversUrlOnlyWhereItLeads(String url, String secret, String location) {
-        Endpoint endpoint = Endpoint.parse(url, null, Map.of());
+        Endpoint endpoint = EndpointParser.parse(url, null, Map.of());
 
         assertThat(endpoint.location()).isEqualTo(location);
         assertThat(endpoint.shortName()).isEqualTo("shop");

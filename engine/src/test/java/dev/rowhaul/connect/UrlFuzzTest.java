@@ -54,7 +54,7 @@ class UrlFuzzTest {
     private static String shown(String url) {
         // Or an earlier round's password would mask this one's.
         ForgetSecrets.now();
-        Endpoint endpoint = Endpoint.parse(url, null, Map.of());
+        Endpoint endpoint = EndpointParser.parse(url, null, Map.of());
         endpoint.scheme();
         endpoint.shortName();
         endpoint.destination();

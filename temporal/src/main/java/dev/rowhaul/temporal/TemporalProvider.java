@@ -1,5 +1,6 @@
 package dev.rowhaul.temporal;
 
+import dev.rowhaul.run.LibraryLogs;
 import dev.rowhaul.spread.Hub;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -10,8 +11,7 @@ public final class TemporalProvider implements Hub.Provider {
 
     @Override
     public Hub connect(Hub.Options options) {
-        // Faults reach the user as rowhaul's own messages. SLF4J would announce on stderr that it has no back end.
-        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "ERROR");
+        LibraryLogs.silenceSlf4j();
         if (GRPC_LOG.getLevel() == null) {
             GRPC_LOG.setLevel(Level.OFF);
         }

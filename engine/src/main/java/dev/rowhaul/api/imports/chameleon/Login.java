@@ -1,8 +1,8 @@
 package dev.rowhaul.api.imports.chameleon;
 
 import dev.rowhaul.api.imports.Section;
-import dev.rowhaul.api.imports.Urls;
 import dev.rowhaul.api.yaml.Value;
+import dev.rowhaul.connect.Urls;
 import dev.rowhaul.run.Secret;
 import org.jspecify.annotations.Nullable;
 

@@ -3,10 +3,10 @@ package dev.rowhaul.api.imports.dbextractors;
 import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.api.SshReader;
 import dev.rowhaul.api.imports.Section;
-import dev.rowhaul.api.imports.Urls;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.Urls;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.Setting;
@@ -173,7 +173,7 @@ final class Server {
                 ? Urls.encode(name.replaceAll("\\\\+", "\\\\")).replace("%2F", "/")
                 : Urls.encode(name);
         return dialect + "://" + Urls.encode(user.text().orElseThrow()) + "@"
-                + (place.contains(":") ? "[" + place + "]" : place)
+                + Urls.host(place)
                 + number.number(1, HIGHEST_PORT).map(given -> ":" + given).orElse("") + "/" + path;
     }
 }

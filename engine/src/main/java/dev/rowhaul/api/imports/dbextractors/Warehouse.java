@@ -2,9 +2,9 @@ package dev.rowhaul.api.imports.dbextractors;
 
 import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.api.imports.Section;
-import dev.rowhaul.api.imports.Urls;
 import dev.rowhaul.api.yaml.Document;
 import dev.rowhaul.api.yaml.Value;
+import dev.rowhaul.connect.Urls;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import java.nio.file.Path;

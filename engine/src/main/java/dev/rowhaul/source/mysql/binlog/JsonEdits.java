@@ -2,8 +2,8 @@ package dev.rowhaul.source.mysql.binlog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
+import dev.rowhaul.run.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class JsonEdits {
     private static final int REPLACE = 0;
     private static final int REMOVE = 2;
-    private static final JsonFactory JSON = new JsonFactory();
+
     private static final Pattern LEG =
             Pattern.compile("\\G(?:\\.(\"(?:[^\"\\\\]|\\\\.)*+\"|[^.\\[]+)|\\[(last-?)?(\\d{0,9})\\])");
     /** The server's order of keys. */
@@ -96,7 +96,7 @@ final class JsonEdits {
         if (!written.startsWith("\"")) {
             return written;
         }
-        try (JsonParser parser = JSON.createParser(written)) {
+        try (JsonParser parser = Json.FACTORY.createParser(written)) {
             return parser.nextTextValue();
         } catch (IOException e) {
             throw new Malformed("a JSON path is broken");
