@@ -55,7 +55,7 @@ abstract class ConfiguredCommand extends Subcommand {
 
     /** What there is to report when the whole job has stopped after these tables. */
     Report unfinished(List<TableResult> finished) {
-        return new Report().put("tables", List.of());
+        return Report.withoutTables();
     }
 
     Budget budget() {

@@ -17,8 +17,8 @@ final class InitCommand extends Subcommand {
             names = "--config",
             paramLabel = "FILE",
             converter = Converters.Name.class,
-            description = "The file to write. Default: " + JobCommand.DEFAULT_FILE + ".")
-    String file = JobCommand.DEFAULT_FILE;
+            description = "The file to write. Default: " + ConfiguredCommand.DEFAULT_FILE + ".")
+    String file = ConfiguredCommand.DEFAULT_FILE;
 
     @Override
     Report run(Console console, Cancellation cancellation) {

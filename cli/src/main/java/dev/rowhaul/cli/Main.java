@@ -133,7 +133,7 @@ public final class Main {
             last = last.subcommand();
         }
         if (parsed.isVersionHelpRequested()) {
-            String version = Resources.text("version.txt").strip();
+            String version = Resources.version();
             return new Report().say("rowhaul " + version).put("version", version);
         } else if (parsed.isUsageHelpRequested() || last.isUsageHelpRequested()) {
             return help(last);
@@ -152,7 +152,7 @@ public final class Main {
     }
 
     private static Report failed(Failure failure) {
-        return new Report().put("tables", List.of()).fail(failure);
+        return Report.withoutTables().fail(failure);
     }
 
     private static PrintWriter utf8(FileDescriptor descriptor) {

@@ -48,14 +48,12 @@ final class PlanCommand extends JobCommand {
     Report run(Rowhaul rowhaul, Selection selection) {
         boolean someModels = modelFlags.narrows() || as != null;
         boolean someTables = !selection.equals(Selection.ALL);
-        Plan models = someModels || (rowhaul.config().models() != null && !someTables)
-                ? rowhaul.plan(modelFlags.options(Map.of(), null, null))
-                : null;
-        Report report = models == null
-                        || someTables
-                        || (!someModels && !rowhaul.config().sources().isEmpty())
-                ? ofTables(rowhaul.plan(selection, flags.options()))
-                : new Report().put("tables", List.of());
+        boolean withModels = someModels || (rowhaul.hasModels() && !someTables);
+        boolean onlyModels = withModels
+                && !someTables
+                && (someModels || rowhaul.config().sources().isEmpty());
+        Plan models = withModels ? rowhaul.plan(modelFlags.options(Map.of(), null, null)) : null;
+        Report report = onlyModels ? Report.withoutTables() : ofTables(rowhaul.plan(selection, flags.options()));
         if (models != null) {
             Models.addPlan(models, report.summary().isEmpty() ? report : report.say(""));
         }

@@ -47,7 +47,7 @@ abstract class PluginCommand extends Subcommand {
     @Override
     final Report run(Console console, Cancellation cancellation) {
         Plugin plugin = plugin();
-        String version = Resources.text("version.txt").strip();
+        String version = Resources.version();
         if (json) {
             throw Failure.config(
                     "stdout is the Singer protocol's here. Leave out --json; --about takes --format json.");

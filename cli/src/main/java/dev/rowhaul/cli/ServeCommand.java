@@ -64,7 +64,7 @@ final class ServeCommand extends JobCommand {
     Report run(Rowhaul rowhaul, Selection selection) {
         ServeConfig config = withOptions(rowhaul.sources(selection));
         new Service(rowhaul, config, selection, new Budget(jobs, memory), Objects.requireNonNull(log), quiet).run();
-        return new Report().put("tables", List.of());
+        return Report.withoutTables();
     }
 
     @Override

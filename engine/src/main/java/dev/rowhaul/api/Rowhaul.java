@@ -106,7 +106,7 @@ public final class Rowhaul implements AutoCloseable {
 
     /** Makes the target match. */
     public List<TableResult> sync(Selection selection, SyncOption... options) {
-        return run(selection, job -> new Sync(job.target, job.open(), run, Set.copyOf(List.of(options))).run());
+        return run(selection, job -> job.sync(job.open(), options).run());
     }
 
     /**
@@ -118,8 +118,7 @@ public final class Rowhaul implements AutoCloseable {
         Submission.Terms terms = new Fleet(config, selection).terms(rangeBytes, options);
         return run(
                 selection,
-                job -> new Sync(job.target, job.open(), run, Set.copyOf(List.of(options)))
-                        .runElsewhere(new Submitter(hub, job.target, run, terms)::sync));
+                job -> job.sync(job.open(), options).runElsewhere(new Submitter(hub, job.target, run, terms)::sync));
     }
 
     /** Does the steps of other processes' syncs until {@link #stop} is called. The caller then closes the hub. */
@@ -156,7 +155,7 @@ public final class Rowhaul implements AutoCloseable {
 
     /** What {@link #sync} would do, and why. It writes nothing. */
     public List<Preview> plan(Selection selection, SyncOption... options) {
-        return run(selection, job -> new Sync(job.target, job.roster(), run, Set.copyOf(List.of(options))).preview());
+        return run(selection, job -> job.sync(job.roster(), options).preview());
     }
 
     /** Builds SQL models, after moving the history of those that were renamed. */
@@ -168,7 +167,7 @@ public final class Rowhaul implements AutoCloseable {
             return build.run(
                     read.isEmpty()
                             ? List.of()
-                            : new Sync(job.target, Roster.writing(read, job.feeds, job.target, run), run, Set.of())
+                            : job.sync(Roster.writing(read, job.feeds, job.target, run))
                                     .run());
         });
     }
@@ -226,7 +225,7 @@ public final class Rowhaul implements AutoCloseable {
                 job -> job.target.status().stream()
                         .filter(one ->
                                 job.feeds.stream().anyMatch(feed -> feed.name().equals(one.source()))
-                                        || (config.models() != null
+                                        || (hasModels()
                                                 && selection.sources().isEmpty()
                                                 && one.source().equals(Plans.SOURCE)))
                         .filter(one -> globs.isEmpty() || globs.stream().anyMatch(glob -> glob.matches(one.name())))
@@ -291,6 +290,10 @@ public final class Rowhaul implements AutoCloseable {
             this.feeds = Sources.selected(config, selection).stream()
                     .map(source -> Sources.feed(source, run))
                     .toList();
+        }
+
+        Sync sync(Roster roster, SyncOption... options) {
+            return new Sync(target, roster, run, Set.copyOf(List.of(options)));
         }
 
         Roster roster() {

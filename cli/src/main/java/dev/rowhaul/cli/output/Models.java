@@ -17,7 +17,8 @@ public final class Models {
     public static Report ofBuild(Outcome outcome) {
         Report report = Results.ofSync(outcome.tables());
         addFindings(outcome.plan(), report);
-        return outcome.plan().isBlocked() && outcome.plan().diagnostics().get(0).code() != Diagnostic.Code.M106
+        return outcome.plan().isBlocked()
+                        && !isFailedMove(outcome.plan().diagnostics().get(0))
                 ? report.say("No model was built or moved.")
                 : report;
     }
@@ -50,13 +51,14 @@ public final class Models {
                                 .toList())
                 .put("applied", sweep.done());
         boolean idle = sweep.chores().stream().allMatch(chore -> chore.action() == Janitor.Action.KEEP);
-        return report.say(list && !sweep.chores().isEmpty() ? lines(sweep.chores()) : List.of())
-                .say(
-                        idle
-                                ? "Nothing to clear up."
-                                : sweep.done()
-                                        ? "Done."
-                                        : "Nothing was changed. To go ahead without the question, add --auto-approve.");
+        if (list && !sweep.chores().isEmpty()) {
+            report.say(lines(sweep.chores()));
+        }
+        if (idle) {
+            return report.say("Nothing to clear up.");
+        }
+        return report.say(
+                sweep.done() ? "Done." : "Nothing was changed. To go ahead without the question, add --auto-approve.");
     }
 
     public static List<String> lines(List<Janitor.Chore> chores) {
@@ -78,13 +80,18 @@ public final class Models {
         for (Diagnostic found : plan.diagnostics()) {
             if (!found.isError()) {
                 report.warn(found.toString());
-            } else if (found.code() == Diagnostic.Code.M106) {
+            } else if (isFailedMove(found)) {
                 // The model's own result tells it.
                 report.exitWith(Failure.Kind.BLOCKED.exitCode());
             } else {
                 report.fail(Failure.blocked(found.toString()));
             }
         }
+    }
+
+    /** Unlike the other errors, it is found only once the build has begun. */
+    private static boolean isFailedMove(Diagnostic found) {
+        return found.code() == Diagnostic.Code.M106;
     }
 
     private static Json json(Step step) {

@@ -23,6 +23,11 @@ public final class Report {
     private final List<String> warnings = new ArrayList<>();
     private int exitCode;
 
+    /** For a command that has no tables to tell of. Scripts can count on the key all the same. */
+    public static Report withoutTables() {
+        return new Report().put("tables", List.of());
+    }
+
     public Report put(String key, @Nullable Object value) {
         json.put(key, value);
         return this;
