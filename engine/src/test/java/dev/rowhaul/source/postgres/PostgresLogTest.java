@@ -111,7 +111,7 @@ class PostgresLogTest extends SourceTest {
         database.execute("INSERT INTO t VALUES (1)");
         Position end = log.current();
         CompletableFuture<Void> released = new CompletableFuture<>();
-        Transcript transcript = new Transcript(plan, handover.definition()) {
+        WalTranscript transcript = new WalTranscript(plan, handover.definition()) {
             @Override
             public void begin(Position id) {
                 released.join();
@@ -153,7 +153,7 @@ class PostgresLogTest extends SourceTest {
             handover.snapshot().close();
             try (Log.Stream stream = log.stream(handover.from())) {
                 link.stall();
-                assertThatThrownBy(() -> stream.read(new Transcript(plan, handover.definition())))
+                assertThatThrownBy(() -> stream.read(new WalTranscript(plan, handover.definition())))
                         .isInstanceOfSatisfying(
                                 Failure.class,
                                 failure -> assertThat(failure.retryable()).isTrue())
@@ -213,7 +213,7 @@ class PostgresLogTest extends SourceTest {
     }
 
     private List<String> decode(List<byte[]> messages, Handover handover) {
-        Transcript transcript = new Transcript(plan, handover.definition());
+        WalTranscript transcript = new WalTranscript(plan, handover.definition());
         ((PostgresLog) log)
                 .decoder(transcript, (Lsn) handover.from())
                 .decode(messages.stream().map(ByteBuffer::wrap).toList(), 0);
@@ -247,7 +247,7 @@ class PostgresLogTest extends SourceTest {
 
     private List<String> streamed(Handover handover) {
         Position end = log.current();
-        Transcript transcript = new Transcript(plan, handover.definition());
+        WalTranscript transcript = new WalTranscript(plan, handover.definition());
         try (Log.Stream stream = log.stream(handover.from())) {
             CompletableFuture<Void> reading = inBackground(() -> stream.read(transcript));
             Await.until("the end is reached", () -> {

@@ -167,7 +167,7 @@ class BinlogEventsTest {
     private static void record(Server server, String setup, String changes, Consumer<Recording> test) {
         try (TestDatabase database = servers.newDatabase(server)) {
             database.execute(setup);
-            try (Transcript transcript = new Transcript(database.followerUrl(), "t")) {
+            try (BinlogTranscript transcript = new BinlogTranscript(database.followerUrl(), "t")) {
                 database.execute(changes);
                 test.accept(new Recording(transcript));
             } finally {

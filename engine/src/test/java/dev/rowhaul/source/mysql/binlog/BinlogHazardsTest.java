@@ -155,7 +155,7 @@ class BinlogHazardsTest {
     @Test
     void aTableMapThatDisagreesIsNotGuessedAt() {
         replica.source.execute(TABLE);
-        try (Transcript transcript = new Transcript(replica.url, "t")) {
+        try (BinlogTranscript transcript = new BinlogTranscript(replica.url, "t")) {
             replica.source.execute(
                     "SET sql_log_bin = 0; ALTER TABLE t MODIFY id bigint; SET sql_log_bin = 1; INSERT INTO t VALUES (5, 'five')");
             assertThat(transcript.catchUp()).isEmpty();
@@ -240,8 +240,8 @@ class BinlogHazardsTest {
     @Test
     void aSecondReaderWithTheSameIdEndsTheFirstForGood() {
         replica.source.execute(TABLE);
-        try (Transcript first = new Transcript(replica.url, "t");
-                Transcript second = new Transcript(replica.url, "t")) {
+        try (BinlogTranscript first = new BinlogTranscript(replica.url, "t");
+                BinlogTranscript second = new BinlogTranscript(replica.url, "t")) {
             first.catchUp();
             try (Log.Stream displaced = first.log.stream(first.position())) {
                 Await.until(
@@ -265,8 +265,8 @@ class BinlogHazardsTest {
     void aLinkThatFallsSilentIsGivenUp() {
         replica.source.execute(TABLE);
         try (Proxy proxy = Proxy.to(replica.url);
-                Transcript transcript =
-                        new Transcript(Endpoint.parse(proxy.url(), null).with("silence_timeout", "1"), "t");
+                BinlogTranscript transcript =
+                        new BinlogTranscript(Endpoint.parse(proxy.url(), null).with("silence_timeout", "1"), "t");
                 Log.Stream stream = transcript.log.stream(transcript.position())) {
             proxy.silenceAfter(500);
             assertThatThrownBy(() -> transcript.readOn(stream))
@@ -301,11 +301,11 @@ class BinlogHazardsTest {
         replica.source.execute(TABLE + "CREATE TABLE keyless (n int)");
         try (Connection writer = replica.source.connect()) {
             replica.source.rows(writer, "BEGIN; INSERT INTO keyless VALUES (1); DELETE FROM t");
-            new Transcript(replica.url, "t").close();
+            new BinlogTranscript(replica.url, "t").close();
             if (server == Server.MARIADB) {
-                new Transcript(replica.url, "keyless").close();
+                new BinlogTranscript(replica.url, "keyless").close();
             } else {
-                assertThatThrownBy(() -> new Transcript(replica.url, "keyless"))
+                assertThatThrownBy(() -> new BinlogTranscript(replica.url, "keyless"))
                         .hasMessageContaining("a transaction kept it for more than 2 s");
             }
         }

@@ -32,8 +32,8 @@ class BinlogRouteTest {
             Ssh ssh = Ssh.of(bastion.host(), URI.create(toBastion.url()).getPort(), bastion.user())
                     .withKey(bastion.newKey(folder).toString(), null)
                     .withHostKeys(Ssh.HostKeyChecking.ACCEPT_NEW, folder.resolve("known_hosts"));
-            try (Transcript transcript =
-                    new Transcript(Endpoint.parse(url, null).through(ssh), "t")) {
+            try (BinlogTranscript transcript =
+                    new BinlogTranscript(Endpoint.parse(url, null).through(ssh), "t")) {
                 database.execute("INSERT INTO t VALUES (1, REPEAT('x', 1000000))");
                 assertThat(transcript.catchUp()).singleElement().asString().endsWith("x".repeat(1_000_000));
                 assertThat(toBastion.bytesFromServer()).isGreaterThan(1_000_000);

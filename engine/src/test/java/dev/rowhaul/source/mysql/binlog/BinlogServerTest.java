@@ -165,7 +165,7 @@ class BinlogServerTest {
                     + (gtids ? GTIDS_OFF : "DO 0");
         }
         AtomicBoolean writing = new AtomicBoolean(true);
-        try (Transcript transcript = new Transcript(replica.url, "t")) {
+        try (BinlogTranscript transcript = new BinlogTranscript(replica.url, "t")) {
             List<CompletableFuture<Void>> writers = IntStream.range(0, 3)
                     .mapToObj(writer ->
                             CompletableFuture.runAsync(() -> write(writer, writing), work -> new Thread(work).start()))

@@ -139,7 +139,7 @@ class BinlogValuesTest {
                 }
                 edits.append("UPDATE t SET j = " + value + " WHERE id = " + id + ";");
             }
-            try (Transcript transcript = new Transcript(database.followerUrl(), "t")) {
+            try (BinlogTranscript transcript = new BinlogTranscript(database.followerUrl(), "t")) {
                 FilePlace start = (FilePlace) transcript.position();
                 database.execute(edits.toString());
                 assertThat(database.rows("SHOW BINLOG EVENTS IN '" + start.file() + "' FROM " + start.offset()))
@@ -155,7 +155,7 @@ class BinlogValuesTest {
         try (TestDatabase database = Server.MYSQL.newDatabase()) {
             database.execute(
                     "CREATE TABLE t (id int PRIMARY KEY, j json); INSERT INTO t VALUES (1, JSON_ARRAY('a long string', 'next'))");
-            try (Transcript transcript = new Transcript(database.followerUrl(), "t")) {
+            try (BinlogTranscript transcript = new BinlogTranscript(database.followerUrl(), "t")) {
                 database.execute("UPDATE t SET j = JSON_SET(j, '$[0]', 'short')");
                 assertThat(database.value("SELECT JSON_STORAGE_FREE(j) FROM t")).isEqualTo("8");
                 assertThat(transcript.catchUp()).singleElement().asString().endsWith("[\"short\", \"next\"]");
@@ -176,14 +176,14 @@ class BinlogValuesTest {
                 .collect(Collectors.joining(", ", "SET sql_mode = 'ALLOW_INVALID_DATES'; INSERT INTO t VALUES ", ""));
         try (TestDatabase database = server.newDatabase()) {
             database.execute("SET sql_mode = ''; CREATE TABLE t (id int PRIMARY KEY" + columns + "); " + insert);
-            try (Transcript transcript = new Transcript(database.followerUrl(), "t")) {
+            try (BinlogTranscript transcript = new BinlogTranscript(database.followerUrl(), "t")) {
                 database.execute("DELETE FROM t; " + insert);
                 assertSameAsLoaded(transcript);
             }
         }
     }
 
-    private static void assertSameAsLoaded(Transcript transcript) {
+    private static void assertSameAsLoaded(BinlogTranscript transcript) {
         List<String> logged = transcript.catchUp();
         List<String> loaded = transcript.loaded();
         assertThat(transcript.heals).isEmpty();

@@ -22,12 +22,12 @@ final class Recording {
     /** Without checksums, which would stop every edit at the door. */
     final List<byte[]> events = new ArrayList<>();
 
-    final Transcript transcript;
+    final BinlogTranscript transcript;
     final Position end;
     private final Place start;
 
     /** From the transcript's position to the end of the log, on a server that nobody else writes to. */
-    Recording(Transcript transcript) {
+    Recording(BinlogTranscript transcript) {
         this.transcript = transcript;
         this.start = Place.of(transcript.position());
         this.end = transcript.log.current();

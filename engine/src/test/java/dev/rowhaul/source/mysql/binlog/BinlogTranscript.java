@@ -3,44 +3,38 @@ package dev.rowhaul.source.mysql.binlog;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.contract.Reads;
 import dev.rowhaul.source.Filter;
+import dev.rowhaul.source.OneTableListener;
 import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.source.Source;
-import dev.rowhaul.source.log.Cascade;
 import dev.rowhaul.source.log.Handover;
 import dev.rowhaul.source.log.Log;
-import dev.rowhaul.source.log.LogListener;
 import dev.rowhaul.source.log.Position;
-import dev.rowhaul.source.log.TableChanges;
 import dev.rowhaul.source.log.TableChanges.Operation;
 import dev.rowhaul.source.mysql.MySqlSource;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.RowCursor;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /** Reads one table's changes straight from a log: each new row as the hex of its fields, or why it was healed. */
-final class Transcript implements LogListener, TableChanges, AutoCloseable {
+final class BinlogTranscript extends OneTableListener implements AutoCloseable {
     final Source source;
     final Log log;
     final TablePlan plan;
     private final List<String> rows = new ArrayList<>();
     private final List<Position> transactions = new ArrayList<>();
     final List<String> heals = new ArrayList<>();
-    private final RowBuffer buffer = new RowBuffer(1 << 20);
     private final String definition;
     private Position position;
     private Position goal;
     private Position transaction;
 
-    Transcript(Endpoint endpoint, String table) {
+    BinlogTranscript(Endpoint endpoint, String table) {
         source = new MySqlSource(endpoint, List.of());
         log = source.log(new Log.Settings(endpoint.database(), null, null)).orElseThrow();
         plan = Reads.plan(source, table);
@@ -50,7 +44,7 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
         position = handover.from();
     }
 
-    Transcript(String url, String table) {
+    BinlogTranscript(String url, String table) {
         this(Endpoint.parse(url, null), table);
     }
 
@@ -133,26 +127,6 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
     }
 
     @Override
-    public Set<TableName> followed() {
-        return definitions().keySet();
-    }
-
-    @Override
-    public Map<TableName, String> definitions() {
-        return Map.of(plan.from().name(), definition);
-    }
-
-    @Override
-    public TableChanges table(TableName name) {
-        return name.equals(plan.from().name()) ? this : null;
-    }
-
-    @Override
-    public boolean isAhead(TableName name) {
-        return false;
-    }
-
-    @Override
     public void heal(TableName table, String why) {
         if (table.equals(plan.from().name())) {
             heals.add(why);
@@ -170,11 +144,6 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
 
     @Override
     public void dropped(TableName table) {}
-
-    @Override
-    public void commit(Position after, Instant time) {
-        idle(after);
-    }
 
     @Override
     public void idle(Position reached) {
@@ -195,17 +164,10 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
     }
 
     @Override
-    public RowBuffer start() {
-        buffer.clear();
-        buffer.startRow(plan.columns().size() + plan.key().size());
-        return buffer;
-    }
-
-    @Override
     public void end(Operation operation, BitSet absent) {
-        RowCursor row = buffer.cursor();
-        if (row.next() && operation != Operation.DELETE) {
-            rows.add(describe(row));
+        RowCursor cursor = row.cursor();
+        if (cursor.next() && operation != Operation.DELETE) {
+            rows.add(describe(cursor));
             transactions.add(transaction);
         }
     }
@@ -215,16 +177,6 @@ final class Transcript implements LogListener, TableChanges, AutoCloseable {
 
     @Override
     public void truncate() {}
-
-    @Override
-    public RowBuffer startCascade(Cascade cascade) {
-        buffer.clear();
-        buffer.startRow(2 * cascade.columns().size());
-        return buffer;
-    }
-
-    @Override
-    public void endCascade(boolean deletesChildren) {}
 
     @Override
     public void close() {

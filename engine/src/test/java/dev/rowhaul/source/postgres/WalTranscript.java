@@ -1,57 +1,30 @@
 package dev.rowhaul.source.postgres;
 
-import dev.rowhaul.source.log.Cascade;
-import dev.rowhaul.source.log.LogListener;
+import dev.rowhaul.source.OneTableListener;
 import dev.rowhaul.source.log.Position;
-import dev.rowhaul.source.log.TableChanges;
 import dev.rowhaul.table.Codec;
-import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.RowCursor;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
-import java.time.Instant;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Notes what a log tells of one table whose first column is an integer. */
-class Transcript implements LogListener, TableChanges {
+class WalTranscript extends OneTableListener {
     final List<String> lines = new CopyOnWriteArrayList<>();
     final AtomicReference<Position> reached = new AtomicReference<>(new Lsn(0));
     private final TablePlan plan;
     private final String definition;
-    private final RowBuffer row = new RowBuffer(1 << 20);
 
-    Transcript(TablePlan plan, String definition) {
+    WalTranscript(TablePlan plan, String definition) {
         this.plan = plan;
         this.definition = definition;
     }
 
     @Override
     public void begin(Position id) {}
-
-    @Override
-    public Set<TableName> followed() {
-        return Set.of(plan.from().name());
-    }
-
-    @Override
-    public TableChanges table(TableName name) {
-        return followed().contains(name) ? this : null;
-    }
-
-    @Override
-    public Map<TableName, String> definitions() {
-        return Map.of();
-    }
-
-    @Override
-    public boolean isAhead(TableName name) {
-        return false;
-    }
 
     @Override
     public void heal(TableName table, String why) {
@@ -79,11 +52,6 @@ class Transcript implements LogListener, TableChanges {
     }
 
     @Override
-    public void commit(Position after, Instant time) {
-        reached.set(after);
-    }
-
-    @Override
     public void idle(Position position) {
         reached.set(position);
     }
@@ -96,13 +64,6 @@ class Transcript implements LogListener, TableChanges {
     @Override
     public String definition() {
         return definition;
-    }
-
-    @Override
-    public RowBuffer start() {
-        row.clear();
-        row.startRow(plan.columns().size() + plan.key().size());
-        return row;
     }
 
     @Override
@@ -124,15 +85,5 @@ class Transcript implements LogListener, TableChanges {
     @Override
     public void truncate() {
         lines.add("TRUNCATE");
-    }
-
-    @Override
-    public RowBuffer startCascade(Cascade cascade) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
-    public void endCascade(boolean deletesChildren) {
-        throw new UnsupportedOperationException();
     }
 }
