@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -115,7 +116,7 @@ final class Messages {
             add(read != null ? read : readRecord());
             return;
         }
-        switch (text(type, "type")) {
+        switch (text(type, "type").toUpperCase(Locale.ROOT)) {
             case "SCHEMA" -> schema();
             case "STATE" -> state();
             case "ACTIVATE_VERSION" ->
@@ -147,8 +148,9 @@ final class Messages {
         };
     }
 
+    /** The specification lets a type come in any letter case. */
     private boolean isRecord() {
-        return type.isString() && type.is(RECORD);
+        return type.isString() && (type.is(RECORD) || type.string().equalsIgnoreCase("RECORD"));
     }
 
     private Stream stream() {

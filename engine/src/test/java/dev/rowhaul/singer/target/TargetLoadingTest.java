@@ -29,6 +29,16 @@ class TargetLoadingTest extends OnOneDatabase {
     }
 
     @Test
+    void typesOfMessagesKnowNoLetterCase() {
+        load(
+                schema(ID_AND_V).replace("SCHEMA", "Schema"),
+                row(1, "a").replace("RECORD", "record"),
+                state(1).replace("STATE", "state"));
+        assertThat(idsAndValues()).containsExactly("1|a");
+        assertThat(states).containsExactly("1");
+    }
+
+    @Test
     void theLastRecordOfAKeyWinsInANewTableAndInAnOldOne() {
         load(SCHEMA, row(1, "a"), row(2, "b"), row(1, "c"), row(3, "d"));
         assertThat(idsAndValues()).containsExactly("1|c", "2|b", "3|d");
