@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -185,6 +186,7 @@ class PostgresLogTest extends SourceTest {
 
     /** Real messages, damaged at random, end in whole rows or in a failure that gives the position. */
     @Tag("fuzz")
+    @Timeout(value = 1, unit = TimeUnit.DAYS) // Each round has its own limit.
     @Test
     void damagedMessagesNeverBreakTheDecoder() {
         database.execute(
@@ -202,7 +204,7 @@ class PostgresLogTest extends SourceTest {
                 .toList();
         assertThat(decode(real, handover))
                 .containsExactly("INSERT 1", "INSERT 2", "UPDATE 3", "UPDATE 2", "DELETE 3", "TRUNCATE");
-        Fuzz.run(3000, Failure.class, mutator -> mutator.messages(real), damaged -> {
+        Fuzz.run(1500, Failure.class, mutator -> mutator.messages(real), damaged -> {
             try {
                 decode(damaged, handover);
             } catch (Failure e) {

@@ -62,7 +62,7 @@ final class BinaryJson implements ValueWriter {
     void document(byte[] bytes, int offset, int length) {
         size = 0;
         end = offset + length;
-        unclaimed = length - 1;
+        unclaimed = length - 1L;
         // A NOT NULL column that was added to existing rows holds no bytes.
         if (length == 0) {
             append("null");
@@ -74,7 +74,7 @@ final class BinaryJson implements ValueWriter {
     /** A value of the last {@link #document}. */
     String print(byte[] bytes, int type, int at) {
         size = 0;
-        unclaimed = end - at;
+        unclaimed = end;
         value(bytes, type, at, 0);
         return new String(text, 0, size, UTF_8);
     }

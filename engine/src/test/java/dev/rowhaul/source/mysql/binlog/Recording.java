@@ -69,6 +69,11 @@ final class Recording {
             public int read() {
                 throw new CancellationException();
             }
+
+            @Override
+            public int read(byte[] bytes, int offset, int length) {
+                return read();
+            }
         };
         InputStream in = new SequenceInputStream(new ByteArrayInputStream(all.toByteArray()), silence);
         return transcript.readAll(new BinlogStream(log(), in, start, start));
