@@ -9,7 +9,9 @@ import dev.rowhaul.testing.Proxy;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -61,14 +63,17 @@ class FollowUnderFaultsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MARIADB", "MYSQL", "POSTGRES15"})
-    void aReaderAlwaysSeesTheSameTotalAndEveryRowArrives(Server server) throws InterruptedException {
+    void aReaderAlwaysSeesTheSameTotalAndEveryRowArrives(Server server) {
         kind = server;
         source = servers.newDatabase(kind);
         target = servers.newDatabase(TARGET);
         link = Proxy.to(source.followerUrl());
         source.execute("CREATE TABLE probe (id bigint PRIMARY KEY)");
-        Bank bank = new Bank(source, target);
-        try (bank) {
+        Bank bank = new Bank(source, 20_000, Duration.ofMillis(15), true, 1);
+        Auditor auditor = Auditor.acrossRestarts(target);
+        try (bank;
+                auditor) {
+            auditor.watch(Map.of("bank.accounts", bank.wrongTotal("bank.accounts")));
             link.stallAfter(BYTES_INTO_THE_LOAD);
             follower = follow();
             for (Fault fault : Fault.values()) {
@@ -81,19 +86,20 @@ class FollowUnderFaultsTest {
             }
             link.resume();
             await("all tables stream", () -> statuses().equals(List.of("streaming", "streaming", "streaming")));
-            bank.auditAcrossTables();
+            auditor.watch(
+                    Map.of("bank.accounts", bank.wrongTotal("bank.accounts"), "bank.ledger", Bank.TABLES_DISAGREE));
             for (Fault fault : Fault.values()) {
                 inflict(fault);
                 awaitCaughtUp("after " + fault);
-                long audits = bank.audits.get();
-                await("the auditor is back", () -> bank.audits.get() > audits + 3);
+                long audits = auditor.audits.get();
+                await("the auditor is back", () -> auditor.audits.get() > audits + 3);
             }
         }
         awaitCaughtUp("at the end");
         follower.process().destroy();
         follower.await().exited(0);
 
-        assertThat(bank.complaints).isEmpty();
+        assertThat(auditor.complaints).isEmpty();
         for (String rows : List.of("SELECT * FROM %saccounts ORDER BY id", "SELECT * FROM %sledger ORDER BY id")) {
             assertThat(target.rows(rows.formatted("bank.")))
                     .hasSizeGreaterThan(100)

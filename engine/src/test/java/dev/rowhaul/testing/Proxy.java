@@ -24,6 +24,8 @@ public final class Proxy implements AutoCloseable {
     private long cutAt = NEVER;
     private long stallAt = NEVER;
     private long silenceAt = NEVER;
+    private long packets;
+    private long stallAtPacket = NEVER;
     private boolean away;
     private boolean leavesAtCut;
     private int turnedAway;
@@ -70,6 +72,15 @@ public final class Proxy implements AutoCloseable {
         notifyAll();
     }
 
+    /** Stalls ahead of a packet, which is one read in either direction: a short request or reply, or part of a long one. */
+    public synchronized void stallAfterPackets(long count) {
+        stallAtPacket = packets + count;
+    }
+
+    public synchronized long packets() {
+        return packets;
+    }
+
     /** Leaves the connections of that moment half open for good: neither bytes nor a close pass. New ones work. */
     public synchronized void silenceAfter(long bytes) {
         silenceAt = relayed + bytes;
@@ -97,6 +108,7 @@ public final class Proxy implements AutoCloseable {
 
     public synchronized void resume() {
         stallAt = NEVER;
+        stallAtPacket = NEVER;
         away = false;
         notifyAll();
     }
@@ -145,6 +157,7 @@ public final class Proxy implements AutoCloseable {
         byte[] buffer = new byte[1 << 16];
         try {
             for (int length; (length = from.getInputStream().read(buffer)) >= 0; ) {
+                countPacket();
                 for (int offset = 0; offset < length; ) {
                     int admitted = admit(to, length - offset);
                     counter.addAndGet(admitted);
@@ -159,6 +172,12 @@ public final class Proxy implements AutoCloseable {
                 drop(from);
                 drop(to);
             }
+        }
+    }
+
+    private synchronized void countPacket() {
+        if (packets++ == stallAtPacket) {
+            stall();
         }
     }
 
