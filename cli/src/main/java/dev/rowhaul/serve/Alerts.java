@@ -2,86 +2,105 @@ package dev.rowhaul.serve;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.target.Duties;
+import dev.rowhaul.target.Duties.Alert;
 import dev.rowhaul.target.Duties.Subject;
 import java.time.Duration;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
- * Tells the webhook how what fails now differs from what it was last told. That is stored only once it has accepted the
- * message, so a restart or an outage can repeat a message but not lose one.
+ * Tells the webhook of each failure and then of its recovery. A failure is stored before it is sent, and struck off only
+ * once its recovery has been accepted, so a restart or an outage can repeat a message but not lose one.
  */
 final class Alerts extends Chore {
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(5);
 
     private final State state;
     private final Duties duties;
-    private final Pulse pulse;
     private final Webhook webhook;
-    private final Duration patience;
+    private final TargetAlert target;
 
-    /** In memory, as there is nowhere to store it. */
-    private boolean targetAnnounced;
-
-    /** @param patience how long the target may be away before that counts as a failure */
-    Alerts(State state, Duties duties, Pulse pulse, Webhook webhook, Duration patience, Log log) {
+    Alerts(State state, Duties duties, Webhook webhook, TargetAlert target, Log log) {
         super("webhook", log);
         this.state = state;
         this.duties = duties;
-        this.pulse = pulse;
         this.webhook = webhook;
-        this.patience = patience;
+        this.target = target;
+    }
+
+    /** A failure is stored on the run's own thread, since the next run may mend it while a slow webhook holds this one. */
+    void runEnded(boolean well) {
+        try {
+            if (!well) {
+                look();
+            }
+        } catch (Failure e) {
+            // The next step meets the same fault, and logs it.
+        }
+        wake();
     }
 
     @Override
     Duration step() {
-        State.Snapshot snapshot = state.snapshot();
-        Failure fault = snapshot.fault().orElse(null);
-        if (fault == null) {
-            if (targetAnnounced) {
-                webhook.recovered(List.of(Webhook.Item.target(null)));
-                targetAnnounced = false;
-            }
-            reconcile(snapshot.tables());
-        } else if (!targetAnnounced && pulse.sinceAnswer().compareTo(patience) > 0) {
-            webhook.failed(List.of(Webhook.Item.target(fault.getMessage())));
-            targetAnnounced = true;
-        }
+        Look look = look();
+        look.snapshot().fault().ifPresentOrElse(target::fails, () -> {
+            target.works();
+            deliver(look.alerts(), look.snapshot().tables());
+        });
         return BETWEEN_LOOKS;
     }
 
-    private void reconcile(List<Standing> tables) {
-        List<Subject> announced = duties.announced();
-        Map<Subject, String> failed = new LinkedHashMap<>();
-        Set<Subject> unsound = new HashSet<>();
-        for (Standing table : tables) {
-            Subject subject =
-                    new Subject(table.status().source(), table.status().table());
-            if (table.health() == Standing.Health.FAILING) {
-                failed.put(subject, table.why());
-            }
-            if (!table.isSound()) {
-                unsound.add(subject);
-            }
+    private record Look(State.Snapshot snapshot, List<Alert> alerts) {}
+
+    /** Stores what fails now. One at a time, so that no alert is newer than the snapshot that it is judged by. */
+    private synchronized Look look() {
+        State.Snapshot snapshot = state.snapshot();
+        if (snapshot.fault().isPresent()) {
+            return new Look(snapshot, List.of());
         }
-        announced.forEach(failed::remove);
-        List<Subject> recovered = announced.stream()
-                .filter(one -> state.covers(one.source(), one.table()) && !unsound.contains(one))
+        List<Alert> failing = snapshot.tables().stream()
+                .filter(table -> table.health() == Standing.Health.FAILING)
+                .map(table -> new Alert(subject(table), table.why()))
                 .toList();
-        if (!recovered.isEmpty()) {
-            webhook.recovered(recovered.stream()
-                    .map(one -> new Webhook.Item(one.source(), one.table(), null))
-                    .toList());
-            duties.retract(recovered);
+        if (!failing.isEmpty()) {
+            duties.raise(failing);
         }
-        if (!failed.isEmpty()) {
-            webhook.failed(failed.keySet().stream()
-                    .map(one -> new Webhook.Item(one.source(), one.table(), failed.get(one)))
+        return new Look(
+                snapshot,
+                duties.alerts().stream()
+                        .filter(alert -> state.covers(
+                                alert.subject().source(), alert.subject().table()))
+                        .toList());
+    }
+
+    private void deliver(List<Alert> alerts, List<Standing> tables) {
+        post(alerts.stream().filter(alert -> alert.unsent() != null).toList(), webhook::failed, duties::sent);
+        Set<Subject> unsound = tables.stream()
+                .filter(table -> !table.isSound())
+                .map(Alerts::subject)
+                .collect(Collectors.toSet());
+        post(
+                alerts.stream()
+                        .filter(alert -> !unsound.contains(alert.subject()))
+                        .map(alert -> new Alert(alert.subject(), null))
+                        .toList(),
+                webhook::recovered,
+                duties::retract);
+    }
+
+    private static void post(List<Alert> alerts, Consumer<List<Webhook.Item>> send, Consumer<List<Subject>> store) {
+        if (!alerts.isEmpty()) {
+            send.accept(alerts.stream()
+                    .map(one -> new Webhook.Item(
+                            one.subject().source(), one.subject().table(), one.unsent()))
                     .toList());
-            duties.announce(failed.keySet());
+            store.accept(alerts.stream().map(Alert::subject).toList());
         }
+    }
+
+    private static Subject subject(Standing table) {
+        return new Subject(table.status().source(), table.status().table());
     }
 }

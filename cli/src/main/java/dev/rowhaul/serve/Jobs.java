@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Runs each job on a {@link Rowhaul} of its own, so that not even a bug in one can cancel another. */
@@ -20,11 +21,17 @@ final class Jobs {
     private final Rowhaul rowhaul;
     private final Target target;
     private final Log log;
-    private final Runnable afterEach;
+    private final Budget share;
+    private final Consumer<Boolean> afterEach;
     private final Map<Rowhaul, Boolean> endless = new ConcurrentHashMap<>();
     private boolean stopping;
 
-    Jobs(Rowhaul rowhaul, Target target, Log log, Runnable afterEach) {
+    /**
+     * @param share what one job may use
+     * @param afterEach is told whether every table succeeded
+     */
+    Jobs(Rowhaul rowhaul, Budget share, Target target, Log log, Consumer<Boolean> afterEach) {
+        this.share = share;
         this.rowhaul = rowhaul;
         this.target = target;
         this.log = log;
@@ -51,7 +58,7 @@ final class Jobs {
         } finally {
             endless.remove(own);
             activity.ended(well);
-            afterEach.run();
+            afterEach.accept(well);
         }
     }
 
@@ -78,7 +85,7 @@ final class Jobs {
         if (stopping) {
             throw new CancellationException();
         }
-        Rowhaul own = rowhaul.beside(activity);
+        Rowhaul own = rowhaul.beside(share, activity);
         endless.put(own, isEndless);
         return own;
     }
@@ -94,7 +101,7 @@ final class Jobs {
             if (isStopping()) {
                 throw e;
             }
-            Run run = new Run(Budget.defaults(), activity);
+            Run run = new Run(share, activity);
             TableResult result = new Tally(run, activity.source(), Standing.WHOLE_SOURCE).finish(Failure.from(e));
             target.record(result);
             return List.of(result);

@@ -5,6 +5,7 @@ import dev.rowhaul.api.Schedule;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.api.ServeConfig;
 import dev.rowhaul.cli.output.Console;
+import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Event;
@@ -64,7 +65,7 @@ public final class Service {
             State state = new State(target, pulse, activities, selection.tables());
             checkTarget(pulse);
             chores.add(pulse);
-            Jobs jobs = new Jobs(rowhaul, target, log, alerts(state, duties, pulse));
+            Jobs jobs = new Jobs(rowhaul, share(scheduled), target, log, alerts(state, duties, pulse));
             Semaphore turns = new Semaphore(config.maxRuns(), true);
             Consumer<String> synced = models(scheduled, target, duties, jobs);
             scheduled.forEach(source -> chores.add(choreOf(source, jobs, duties, turns, synced)));
@@ -95,14 +96,32 @@ public final class Service {
         }
     }
 
-    /** Returns what makes it look now. */
-    private Runnable alerts(State state, Duties duties, Pulse pulse) {
-        if (config.webhook() == null) {
-            return () -> {};
+    /** An even share, so that all jobs together keep to the budget and a long or stuck one cannot starve the rest. */
+    private Budget share(List<String> scheduled) {
+        int timed = (int) scheduled.stream()
+                .filter(source -> config.schedules().get(source) instanceof Schedule.Timed)
+                .count();
+        int atOnce = Math.min(timed, config.maxRuns()) + scheduled.size() - timed;
+        Budget share = budget.share(Math.max(1, atOnce));
+        if (atOnce > 1) {
+            log.say(atOnce + " sources may run at once, so each gets " + Text.count(share.jobs(), "job") + " and "
+                    + (share.memory() >> 20) + "MB of --jobs and --memory");
         }
-        Alerts alerts = new Alerts(state, duties, pulse, new Webhook(config.webhook()), budget.patience(), log);
+        return share;
+    }
+
+    /** Returns whom to tell that a job has ended, and whether well. */
+    private Consumer<Boolean> alerts(State state, Duties duties, Pulse pulse) {
+        if (config.webhook() == null) {
+            return well -> {};
+        }
+        Webhook webhook = new Webhook(config.webhook());
+        String identity =
+                config.webhook().value() + " " + rowhaul.config().target().url() + " " + activities.keySet();
+        Alerts alerts = new Alerts(
+                state, duties, webhook, new TargetAlert(identity, webhook, pulse, budget.patience(), log), log);
         chores.add(alerts);
-        return alerts::wake;
+        return alerts::runEnded;
     }
 
     /** Returns whom to tell that a source has been synced. Where nothing is scheduled, the models are only shown. */

@@ -7,6 +7,7 @@ import dev.rowhaul.testing.Await;
 import dev.rowhaul.testing.Proxy;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +44,8 @@ class ServeTest {
                     entry("timed", source.readerUrl(), "1s"),
                     entry("live", source.followerUrl(), "follow"),
                     entry("yearly", source.readerUrl(), "0 0 29 2 *"));
-            try (Served served = new Served(folder, file, "--log-format=json")) {
+            try (Served served = new Served(folder, file, "--log-format=json", "--jobs=9", "--memory=32MB")) {
+                assertThat(served.log()).contains("4 sources may run at once, so each gets 2 jobs and 8MB");
                 awaitRows("timed", 1);
                 awaitRows("live", 1);
                 assertThat(hook.await(1)).containsExactly("failure broken *");
@@ -141,6 +143,41 @@ class ServeTest {
     }
 
     @Test
+    void whatFailedAndPassedWhileTheWebhookRefusedIsSentAfterAKill() throws IOException {
+        source.execute(ITEMS);
+        hook.refusing = true;
+        try (Proxy to = Proxy.to(target.ownerUrl())) {
+            String file = file(to.url(), entry("shop", source.readerUrl(), "1s"));
+            try (Served served = new Served(folder, file)) {
+                awaitRows("shop", 1);
+                source.execute("DELETE FROM items");
+                Await.until("the refusal is logged", () -> served.log().contains("status 500"));
+                source.execute("INSERT INTO items VALUES (7), (8)");
+                awaitRows("shop", 2);
+                served.awaitRuns("shop", (int) served.runs("shop") + 1);
+                to.goAway();
+                Await.until("the outage is stored", () -> {
+                    File[] notes = folder.resolve("rowhaul").toFile().listFiles(note -> note.length() > 0);
+                    return notes != null && notes.length == 1;
+                });
+            }
+            to.resume();
+            hook.refusing = false;
+            try (Served served = new Served(folder, file)) {
+                assertThat(hook.await(4))
+                        .containsExactly(
+                                "failure null *",
+                                "recovery null *",
+                                "failure shop shop.items",
+                                "recovery shop shop.items");
+                assertThat(hook.accepted.get(2).at("/tables/0/error").asText()).contains("allow_empty");
+                served.stop().hides(Receiver.KEY);
+            }
+        }
+        assertThat(folder.resolve("rowhaul")).isEmptyDirectory();
+    }
+
+    @Test
     void outagesOfAFollowedSourceAndOfTheTargetAreAnnouncedAndRiddenOut() throws IOException {
         source.execute(ITEMS);
         try (Proxy from = Proxy.to(source.followerUrl());
@@ -195,7 +232,9 @@ class ServeTest {
             assertThat(hook.await(1)).containsExactly("failure models marts.odd");
             Await.until(
                     "the failure is stored",
-                    () -> target.rows("TABLE _rowhaul.alerts").size() == 1);
+                    () -> target.rows("SELECT source FROM _rowhaul.alerts WHERE unsent IS NULL")
+                                    .size()
+                            == 1);
         }
         model("odd", "SELECT count(*) AS n FROM __source(\"shop.odd, ~name+\")");
         try (Served served =

@@ -26,6 +26,7 @@ final class Served implements AutoCloseable {
     Served(Path folder, String file, String... options) throws IOException {
         Files.writeString(folder.resolve("rowhaul.yaml"), file);
         running = Program.in(folder)
+                .with("XDG_STATE_HOME", folder.toString())
                 .start(Stream.concat(Stream.of("serve", "--port=0"), Stream.of(options))
                         .toArray(String[]::new));
         Await.until(

@@ -71,9 +71,9 @@ public final class Rowhaul implements AutoCloseable {
                         .through(config.target().ssh());
     }
 
-    private Rowhaul(Rowhaul first, Consumer<Event> listener) {
+    private Rowhaul(Rowhaul first, Budget budget, Consumer<Event> listener) {
         this.config = first.config;
-        this.run = new Run(first.run.budget(), listener);
+        this.run = new Run(budget, listener);
         this.embedded = null;
         this.endpoint = first.endpoint;
     }
@@ -88,8 +88,8 @@ public final class Rowhaul implements AutoCloseable {
     }
 
     /** Another on the same target, whose jobs report, stop and are cancelled on their own. It lasts as long as this one. */
-    public Rowhaul beside(Consumer<Event> listener) {
-        return new Rowhaul(this, listener);
+    public Rowhaul beside(Budget budget, Consumer<Event> listener) {
+        return new Rowhaul(this, budget, listener);
     }
 
     /** The target's state, for a caller that outlives its jobs. The caller closes it. */

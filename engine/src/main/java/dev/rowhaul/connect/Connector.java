@@ -7,6 +7,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
@@ -69,7 +70,7 @@ public final class Connector implements AutoCloseable {
 
     /** Cuts every connection, so that threads which wait on the server fail now. Later sessions connect anew. */
     public void disconnect() {
-        borrowed.forEach(Session::discard);
+        borrowed.stream().map(Session::beginDiscard).toList().forEach(CompletableFuture::join);
         closeIdle();
         watchdog.stop();
         route.close();

@@ -8,13 +8,37 @@ import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The way to one database: direct, or through a tunnel that opens on first use and again whenever it has broken. */
 final class Route {
     /** @param wire null if the driver makes its own sockets */
     record Link(Connection connection, @Nullable Wire wire, Tls tls) {
-        void abort() {
+        private static final long ABORT_MILLIS = 1000;
+
+        /** Done within a second, even if the driver is still trying to tell a server that does not answer. */
+        CompletableFuture<?> abort() {
+            if (wire == null) {
+                abortInDriver();
+                return CompletableFuture.completedFuture(true);
+            }
+            return CompletableFuture.runAsync(this::abortInDriver, Link::inBackground)
+                    .orTimeout(ABORT_MILLIS, TimeUnit.MILLISECONDS)
+                    .handle((done, late) -> {
+                        wire.cut();
+                        return true;
+                    });
+        }
+
+        private static void inBackground(Runnable work) {
+            Thread thread = new Thread(work, "rowhaul-abort");
+            thread.setDaemon(true);
+            thread.start();
+        }
+
+        private void abortInDriver() {
             if (wire != null && wire.isWriting()) {
                 // A TLS socket cannot be closed while a write on it is stuck.
                 wire.cut();

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -144,8 +145,12 @@ public final class Session implements AutoCloseable {
 
     /** Cuts the connection at once, from any thread, rather than let it be borrowed again in an unknown state. */
     public void discard() {
+        beginDiscard().join();
+    }
+
+    CompletableFuture<?> beginDiscard() {
         discarded = true;
-        link.abort();
+        return link.abort();
     }
 
     public boolean isDiscarded() {

@@ -42,6 +42,11 @@ public record Budget(int jobs, long memory, Duration patience) {
         return new Budget(Math.max(2, Math.min(16, Runtime.getRuntime().availableProcessors())), 64L << 20);
     }
 
+    /** For one of so many runs at once. None gets less than a job and 1 MB. */
+    public Budget share(int runs) {
+        return new Budget(Math.max(1, jobs / runs), Math.max(1 << 20, memory / runs), patience);
+    }
+
     /** The size of one row buffer. A job holds at most three: one filling, one waiting and one being written. */
     public int bufferBytes() {
         return (int) Math.max(LEAST_BUFFER, Math.min(MOST_BUFFER, memory / (3L * jobs)));

@@ -23,7 +23,7 @@ public record Worker(
      * @param jobs how many connections to its source the step may use
      */
     public Attempt attempt(Step step, int number, int jobs, Consumer<String> log) {
-        long memory = Math.max(1 << 20, budget.memory() / budget.jobs());
+        long memory = budget.share(budget.jobs()).memory();
         return new Attempt(
                 this, step, number, new Budget(Math.min(jobs, budget.jobs()), memory, budget.patience()), log);
     }

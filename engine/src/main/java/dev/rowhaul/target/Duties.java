@@ -24,6 +24,9 @@ public final class Duties {
     /** A table, or as {@code *} a whole source. */
     public record Subject(String source, String table) {}
 
+    /** @param unsent the error, until the webhook has accepted it */
+    public record Alert(Subject subject, @Nullable String unsent) {}
+
     private static final String SAMPLES_KEPT = "4 hours";
 
     private final Connector connector;
@@ -80,23 +83,28 @@ public final class Duties {
                 changes.stream().mapToLong(Change::count).toArray()));
     }
 
-    /** The failures that have been announced, and whose recovery has not. */
-    public List<Subject> announced() {
+    /** The failures that have been {@linkplain #raise raised} and not {@linkplain #retract retracted}. */
+    public List<Alert> alerts() {
         return with(session -> session.query(
-                "SELECT source, table_name FROM _rowhaul.alerts ORDER BY 1, 2",
-                row -> new Subject(row.getString(1), row.getString(2))));
+                "SELECT source, table_name, unsent FROM _rowhaul.alerts ORDER BY 1, 2",
+                row -> new Alert(new Subject(row.getString(1), row.getString(2)), row.getString(3))));
     }
 
-    public void announce(Collection<Subject> failed) {
-        withSubjects(
-                "INSERT INTO _rowhaul.alerts SELECT * FROM unnest(?::text[], ?::text[]) ON CONFLICT DO NOTHING",
-                failed);
+    /** A subject that has an alert already keeps that one. */
+    public void raise(List<Alert> alerts) {
+        with(session -> session.execute(
+                "INSERT INTO _rowhaul.alerts SELECT * FROM unnest(?::text[], ?::text[], ?::text[]) ON CONFLICT DO NOTHING",
+                alerts.stream().map(alert -> alert.subject().source()).toArray(String[]::new),
+                alerts.stream().map(alert -> alert.subject().table()).toArray(String[]::new),
+                alerts.stream().map(Alert::unsent).toArray(String[]::new)));
+    }
+
+    public void sent(Collection<Subject> failed) {
+        withSubjects("UPDATE _rowhaul.alerts SET unsent = NULL", failed);
     }
 
     public void retract(Collection<Subject> recovered) {
-        withSubjects(
-                "DELETE FROM _rowhaul.alerts WHERE (source, table_name) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
-                recovered);
+        withSubjects("DELETE FROM _rowhaul.alerts", recovered);
     }
 
     /** Notes the rows and lag of each followed table, and drops the oldest such notes. */
@@ -121,7 +129,7 @@ public final class Duties {
 
     private void withSubjects(String sql, Collection<Subject> subjects) {
         with(session -> session.execute(
-                sql,
+                sql + " WHERE (source, table_name) IN (SELECT * FROM unnest(?::text[], ?::text[]))",
                 subjects.stream().map(Subject::source).toArray(String[]::new),
                 subjects.stream().map(Subject::table).toArray(String[]::new)));
     }

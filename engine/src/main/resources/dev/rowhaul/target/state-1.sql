@@ -196,8 +196,8 @@ CREATE TABLE _rowhaul.schedules (source text PRIMARY KEY, started_at timestamptz
 -- which of a slice's changes the models have been built from,
 CREATE TABLE _rowhaul.models_built (slice_id integer PRIMARY KEY, changes bigint NOT NULL);
 
--- and the failures that the webhook has been told of.
-CREATE TABLE _rowhaul.alerts (source text, table_name text, PRIMARY KEY (source, table_name));
+-- and the failures whose recovery the webhook has yet to hear of. The error is kept until the failure itself is sent.
+CREATE TABLE _rowhaul.alerts (source text, table_name text, unsent text, PRIMARY KEY (source, table_name));
 
 -- A followed table has no runs to plot, so serve looks at it once a minute.
 CREATE TABLE _rowhaul.samples (

@@ -1,19 +1,25 @@
 package dev.rowhaul.temporal;
 
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.spread.Agenda;
 import dev.rowhaul.spread.Hub;
 import dev.rowhaul.spread.Worker;
 import io.temporal.worker.WorkerFactory;
 import io.temporal.worker.WorkerOptions;
 import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 final class TemporalHub implements Hub {
     private static final int LEAVING_SECONDS = 5;
+    private static final int WATCH_SECONDS = 5;
 
     private final Service service;
     private Runnable dismiss = () -> {};
+    private volatile boolean away;
 
     TemporalHub(Service service) {
         this.service = service;
@@ -54,8 +60,12 @@ final class TemporalHub implements Hub {
         io.temporal.worker.Worker poller = factory.newWorker(service.queue(), options);
         poller.registerWorkflowImplementationTypes(SyncWorkflow.Windows.class);
         poller.registerActivitiesImplementations(activities);
+        ScheduledExecutorService watch = Executors.newSingleThreadScheduledExecutor();
+        Future<?> looks = watch.scheduleWithFixedDelay(() -> look(log), WATCH_SECONDS, WATCH_SECONDS, TimeUnit.SECONDS);
         // A step that fails is handed to another worker at once, where a silent one would have to time out.
         dismiss = () -> {
+            looks.cancel(false);
+            watch.shutdown();
             factory.shutdown();
             activities.close();
             factory.awaitTermination(LEAVING_SECONDS, TimeUnit.SECONDS);
@@ -70,5 +80,21 @@ final class TemporalHub implements Hub {
     public void close() {
         dismiss.run();
         service.close();
+    }
+
+    /** The SDK's pollers try again for ever, and say nothing of it. */
+    private void look(Consumer<String> log) {
+        try {
+            service.remembersWorker();
+            if (away) {
+                log.accept("Temporal answers again");
+            }
+            away = false;
+        } catch (Failure e) {
+            if (!away) {
+                log.accept(e.getMessage() + " This worker keeps trying.");
+            }
+            away = true;
+        }
     }
 }

@@ -2,6 +2,8 @@ package dev.rowhaul.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rowhaul.temporal.StepActivity;
+import dev.rowhaul.temporal.SyncWorkflow;
 import dev.rowhaul.testing.Await;
 import dev.rowhaul.testing.TemporalServer;
 import io.temporal.api.history.v1.HistoryEvent;
@@ -10,6 +12,9 @@ import io.temporal.client.WorkflowClientOptions;
 import io.temporal.client.WorkflowExecutionMetadata;
 import io.temporal.serviceclient.WorkflowServiceStubs;
 import io.temporal.serviceclient.WorkflowServiceStubsOptions;
+import io.temporal.worker.Worker;
+import io.temporal.worker.WorkerFactory;
+import io.temporal.worker.WorkerOptions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -44,6 +49,24 @@ final class Crew implements AutoCloseable {
         return start("sync", "--json", "--range-size=1MB", options);
     }
 
+    /** A worker in this JVM that runs the real workflow, and does this in place of each step. */
+    AutoCloseable standIn(StepActivity steps) {
+        WorkflowClient client = connect();
+        WorkerFactory factory = WorkerFactory.newInstance(client);
+        Worker worker = factory.newWorker(
+                queue,
+                WorkerOptions.newBuilder()
+                        .setDefaultDeadlockDetectionTimeout(60_000)
+                        .build());
+        worker.registerWorkflowImplementationTypes(SyncWorkflow.Windows.class);
+        worker.registerActivitiesImplementations(steps);
+        factory.start();
+        return () -> {
+            factory.shutdownNow();
+            client.getWorkflowServiceStubs().shutdownNow();
+        };
+    }
+
     static String log(Program.Running program) {
         try {
             return Files.readString(program.err());
@@ -64,12 +87,8 @@ final class Crew implements AutoCloseable {
 
     /** Every event of every workflow on the queue, once the last has ended in an event whose type ends so. */
     List<HistoryEvent> history(String ending) {
-        WorkflowServiceStubs stubs = WorkflowServiceStubs.newServiceStubs(
-                WorkflowServiceStubsOptions.newBuilder().setTarget(address).build());
+        WorkflowClient client = connect();
         try {
-            WorkflowClient client = WorkflowClient.newInstance(
-                    stubs,
-                    WorkflowClientOptions.newBuilder().setNamespace(NAMESPACE).build());
             // The list lags behind the histories.
             String mine = "TaskQueue = '" + queue + "'";
             Await.until(
@@ -82,13 +101,21 @@ final class Crew implements AutoCloseable {
                     .flatMap(one -> client.streamHistory(one.getWorkflowId(), one.getRunId()))
                     .toList();
         } finally {
-            stubs.shutdownNow();
+            client.getWorkflowServiceStubs().shutdownNow();
         }
     }
 
     @Override
     public void close() {
         started.forEach(Program.Running::close);
+    }
+
+    private WorkflowClient connect() {
+        return WorkflowClient.newInstance(
+                WorkflowServiceStubs.newServiceStubs(WorkflowServiceStubsOptions.newBuilder()
+                        .setTarget(address)
+                        .build()),
+                WorkflowClientOptions.newBuilder().setNamespace(NAMESPACE).build());
     }
 
     private Program.Running start(String command, String first, String second, String[] options) {

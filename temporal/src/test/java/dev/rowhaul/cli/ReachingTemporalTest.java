@@ -2,6 +2,7 @@ package dev.rowhaul.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rowhaul.testing.Proxy;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TemporalServer;
 import dev.rowhaul.testing.TestDatabase;
@@ -15,16 +16,20 @@ import io.grpc.netty.shaded.io.grpc.netty.NettyServerBuilder;
 import io.grpc.netty.shaded.io.netty.handler.ssl.ClientAuth;
 import io.temporal.api.history.v1.HistoryEvent;
 import io.temporal.api.workflowservice.v1.WorkflowServiceGrpc;
+import io.temporal.failure.ApplicationFailure;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -92,6 +97,48 @@ class ReachingTemporalTest {
             assertThat(crew.history("Terminated")).noneMatch(HistoryEvent::hasActivityTaskScheduledEventAttributes);
             assertThat(target.value("SELECT count(*) FROM _rowhaul.submissions"))
                     .isEqualTo("0");
+        }
+    }
+
+    @Test
+    void aWorkerSaysWhenTemporalGoesAwayAndComesBack() {
+        try (TestDatabase target = Server.POSTGRES.newDatabase();
+                Proxy proxy = Proxy.to("grpc://" + TemporalServer.address());
+                Program.Running worker = Program.in(folder)
+                        .with("TEMPORAL_API_KEY", "")
+                        .start(
+                                "worker",
+                                DATABASE,
+                                target.ownerUrl(),
+                                "--temporal=" + URI.create(proxy.url()).getAuthority())) {
+            Crew.awaitLine(worker, "waiting for work");
+            proxy.goAway();
+            Crew.awaitLine(worker, "cannot reach Temporal");
+            proxy.resume();
+            Crew.awaitLine(worker, "Temporal answers again");
+        }
+    }
+
+    @Test
+    void aStepThatTenAttemptsLeaveUnfinishedFailsItsTable() throws Exception {
+        AtomicInteger attempts = new AtomicInteger();
+        try (TestDatabase source = Server.POSTGRES.newDatabase();
+                TestDatabase target = Server.POSTGRES.newDatabase();
+                Crew crew = new Crew(
+                        folder,
+                        "{target: '%s', sources: {shop: {url: '%s'}}}"
+                                .formatted(target.ownerUrl(), source.readerUrl()));
+                AutoCloseable worker = crew.standIn((step, jobs) -> {
+                    attempts.incrementAndGet();
+                    throw ApplicationFailure.newFailureWithCauseAndDelay("lost", "Lost", null, Duration.ofMillis(1));
+                })) {
+            source.execute("CREATE TABLE t (id int PRIMARY KEY)");
+
+            assertThat(crew.sync().await().exited(5).error())
+                    .contains("public.t", "every worker that took it was lost");
+            assertThat(attempts).hasValue(10);
+            assertThat(target.rows("SELECT table_name, status FROM _rowhaul.runs"))
+                    .containsExactly("public.t|blocked");
         }
     }
 
