@@ -9,6 +9,7 @@ import static dev.rowhaul.singer.Plugin.Type.STRING;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.connect.Ssh;
 import dev.rowhaul.connect.Urls;
+import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.singer.Plugin.Setting;
 import java.util.LinkedHashMap;
@@ -100,6 +101,6 @@ public final class Connection {
                         tunnel.text("private_key_password").map(Secret::new).orElse(null))
                 .withHostKeys(
                         Ssh.HostKeyChecking.ACCEPT_NEW,
-                        tunnel.text("known_hosts").map(Ssh::path).orElse(null));
+                        tunnel.text("known_hosts").map(Home::expand).orElse(null));
     }
 }
