@@ -9,7 +9,7 @@ import dev.rowhaul.cli.output.Likenesses;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.TablePair;
+import dev.rowhaul.target.compare.TablePair;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

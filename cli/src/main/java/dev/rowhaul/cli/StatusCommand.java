@@ -7,7 +7,7 @@ import dev.rowhaul.cli.output.Json;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
 import dev.rowhaul.cli.output.Text;
-import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.state.TableStatus;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

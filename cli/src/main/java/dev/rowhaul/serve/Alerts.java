@@ -1,9 +1,9 @@
 package dev.rowhaul.serve;
 
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.target.Duties;
-import dev.rowhaul.target.Duties.Alert;
-import dev.rowhaul.target.Duties.Subject;
+import dev.rowhaul.target.state.Duties;
+import dev.rowhaul.target.state.Duties.Alert;
+import dev.rowhaul.target.state.Duties.Subject;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;

@@ -3,7 +3,7 @@ package dev.rowhaul.serve;
 import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.serve.Standing.Health;
-import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.state.TableStatus;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.rowhaul.serve;
 
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.target.Duties;
+import dev.rowhaul.target.state.Duties;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -2,7 +2,7 @@ package dev.rowhaul.serve;
 
 import dev.rowhaul.api.Schedule;
 import dev.rowhaul.cli.output.Text;
-import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.state.TableStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Locale;

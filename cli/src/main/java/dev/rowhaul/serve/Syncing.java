@@ -1,7 +1,7 @@
 package dev.rowhaul.serve;
 
 import dev.rowhaul.api.Schedule;
-import dev.rowhaul.target.Duties;
+import dev.rowhaul.target.state.Duties;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.Semaphore;

@@ -2,9 +2,9 @@ package dev.rowhaul.serve;
 
 import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.serve.Standing.Health;
-import dev.rowhaul.target.Ledger;
-import dev.rowhaul.target.Ledger.PastRun;
-import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.state.Ledger;
+import dev.rowhaul.target.state.Ledger.PastRun;
+import dev.rowhaul.target.state.TableStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -21,13 +21,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Runs rowhaul as a user does, in a process of its own that sees none of the developer's PostgreSQL settings. */
-final class Program {
+public final class Program {
     /** Maven runs a module's tests in that module's folder. */
     static final Path CHECKOUT = Path.of("").toAbsolutePath().getParent();
 
     private static final List<String> DRIVERS = List.of("sqlite-jdbc", "h2");
 
-    record Outcome(int exitCode, String out, String err) {
+    public record Outcome(int exitCode, String out, String err) {
         /** Fails unless stdout is exactly one JSON object. */
         JsonNode json() throws IOException {
             JsonNode json = new ObjectMapper()
@@ -38,7 +38,7 @@ final class Program {
         }
 
         /** The values of every JSON field of this name. */
-        List<String> values(String field) {
+        public List<String> values(String field) {
             try {
                 return json().findValuesAsText(field);
             } catch (IOException e) {
@@ -46,7 +46,7 @@ final class Program {
             }
         }
 
-        Outcome exited(int expected) {
+        public Outcome exited(int expected) {
             assertThat(exitCode).as(out + err).isEqualTo(expected);
             return this;
         }
@@ -65,8 +65,8 @@ final class Program {
         }
     }
 
-    record Running(Process process, Path out, Path err) implements AutoCloseable {
-        Outcome await() {
+    public record Running(Process process, Path out, Path err) implements AutoCloseable {
+        public Outcome await() {
             int exitCode =
                     process.onExit().orTimeout(5, TimeUnit.MINUTES).join().exitValue();
             try {
@@ -87,13 +87,13 @@ final class Program {
     private final List<String> command;
     private final Map<String, String> environment = new HashMap<>();
 
-    Program(Path folder, List<String> command) {
+    public Program(Path folder, List<String> command) {
         this.folder = folder;
         this.command = command;
         environment.put("PGPASSFILE", folder.resolve("no-pgpass").toString());
     }
 
-    static Program in(Path folder) {
+    public static Program in(Path folder) {
         return java(folder, Main.class.getName());
     }
 
@@ -129,7 +129,7 @@ final class Program {
     }
 
     /** Quicker than a process, for what depends on neither the folder nor the environment. */
-    static Outcome inThisJvm(String... arguments) {
+    public static Outcome inThisJvm(String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Main.run(List.of(arguments), new PrintWriter(out), new PrintWriter(err), new Cancellation());
@@ -137,7 +137,7 @@ final class Program {
     }
 
     /** An empty value unsets the variable. */
-    Program with(String variable, String value) {
+    public Program with(String variable, String value) {
         environment.put(variable, value);
         return this;
     }
@@ -148,7 +148,7 @@ final class Program {
         }
     }
 
-    Running start(String... arguments) {
+    public Running start(String... arguments) {
         List<String> words = new ArrayList<>(command);
         words.addAll(List.of(arguments));
         try {

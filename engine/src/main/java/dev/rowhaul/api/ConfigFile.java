@@ -4,7 +4,7 @@ import dev.rowhaul.api.yaml.Document;
 import dev.rowhaul.api.yaml.Fields;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.Endpoint;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.model.project.ModelConfig;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;

@@ -2,7 +2,7 @@ package dev.rowhaul.api;
 
 import dev.rowhaul.api.yaml.Printer;
 import dev.rowhaul.api.yaml.Printer.Variable;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableSettings;

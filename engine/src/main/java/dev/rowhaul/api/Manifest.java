@@ -3,7 +3,7 @@ package dev.rowhaul.api;
 import dev.rowhaul.api.yaml.Document;
 import dev.rowhaul.api.yaml.Fields;
 import dev.rowhaul.api.yaml.Value;
-import dev.rowhaul.target.TablePair;
+import dev.rowhaul.target.compare.TablePair;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

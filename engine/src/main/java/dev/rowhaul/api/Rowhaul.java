@@ -1,7 +1,7 @@
 package dev.rowhaul.api;
 
-import dev.rowhaul.connect.EmbeddedPostgres;
 import dev.rowhaul.connect.Endpoint;
+import dev.rowhaul.connect.embedded.EmbeddedPostgres;
 import dev.rowhaul.detach.Detach;
 import dev.rowhaul.detach.Detachment;
 import dev.rowhaul.follow.Follow;
@@ -25,11 +25,11 @@ import dev.rowhaul.sync.Sync;
 import dev.rowhaul.sync.SyncOption;
 import dev.rowhaul.table.Glob;
 import dev.rowhaul.table.TableName;
-import dev.rowhaul.target.Likeness;
-import dev.rowhaul.target.Submission;
-import dev.rowhaul.target.TablePair;
-import dev.rowhaul.target.TableStatus;
 import dev.rowhaul.target.Target;
+import dev.rowhaul.target.compare.Likeness;
+import dev.rowhaul.target.compare.TablePair;
+import dev.rowhaul.target.remote.Submission;
+import dev.rowhaul.target.state.TableStatus;
 import dev.rowhaul.transfer.Feed;
 import dev.rowhaul.transfer.Retry;
 import dev.rowhaul.transfer.Roster;

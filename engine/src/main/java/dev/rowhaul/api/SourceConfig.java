@@ -1,7 +1,7 @@
 package dev.rowhaul.api;
 
 import dev.rowhaul.connect.Endpoint;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.table.TableSettings;

@@ -2,7 +2,7 @@ package dev.rowhaul.api;
 
 import dev.rowhaul.api.yaml.Fields;
 import dev.rowhaul.api.yaml.Value;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
 import java.nio.file.InvalidPathException;

@@ -1,6 +1,6 @@
 package dev.rowhaul.api;
 
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;

@@ -1,5 +1,6 @@
 package dev.rowhaul.connect;
 
+import dev.rowhaul.connect.tls.Tls;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -7,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * The connection that this thread is opening. Drivers create their socket and TLS plug-ins from a class name, so this is
  * how those learn which endpoint they serve.
  */
-final class Dialling implements AutoCloseable {
+public final class Dialling implements AutoCloseable {
     private static final ThreadLocal<@Nullable Dialling> CURRENT = new ThreadLocal<>();
 
     private final Tls tls;
@@ -18,7 +19,7 @@ final class Dialling implements AutoCloseable {
         CURRENT.set(this);
     }
 
-    static Tls tls() {
+    public static Tls tls() {
         return Objects.requireNonNull(CURRENT.get()).tls;
     }
 

@@ -1,5 +1,8 @@
 package dev.rowhaul.connect;
 
+import dev.rowhaul.connect.driver.DriverJars;
+import dev.rowhaul.connect.ssh.Ssh;
+import dev.rowhaul.connect.tls.SslMode;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import java.io.File;
@@ -34,7 +37,7 @@ public record Endpoint(
         boolean doubtful) {
 
     /** A named instance of SQL Server has none until its server's browser service is asked. */
-    static final int NO_PORT = 0;
+    public static final int NO_PORT = 0;
 
     /** The parameter that holds a plain {@code jdbc:} URL. */
     static final String JDBC_URL = "url";
@@ -108,7 +111,7 @@ public record Endpoint(
     }
 
     /** Where a tunnel must lead; unresolved, as it may be known only there. */
-    Optional<InetSocketAddress> destination() {
+    public Optional<InetSocketAddress> destination() {
         if (protocol == Protocol.JDBC) {
             return jdbcUrl().address();
         }
@@ -145,11 +148,11 @@ public record Endpoint(
         return doubtful ? "Endpoint" : "Endpoint[" + location() + "]";
     }
 
-    JdbcUrl jdbcUrl() {
+    public JdbcUrl jdbcUrl() {
         return new JdbcUrl(Objects.requireNonNull(parameters.get(JDBC_URL)));
     }
 
-    String address() {
+    public String address() {
         return Urls.host(host) + ":" + port;
     }
 
@@ -159,7 +162,7 @@ public record Endpoint(
     }
 
     /** Zero for no limit. */
-    int connectSeconds() {
+    public int connectSeconds() {
         return seconds("connect_timeout", DEFAULT_CONNECT_SECONDS);
     }
 
@@ -168,7 +171,7 @@ public record Endpoint(
         return seconds("silence_timeout", DEFAULT_SILENT_SECONDS);
     }
 
-    SslMode sslMode() {
+    public SslMode sslMode() {
         String word = parameters.get("sslmode");
         if (word == null) {
             // TLS protects nothing on loopback, and setting it up is the dearest part of a short run.

@@ -1,5 +1,7 @@
 package dev.rowhaul.connect;
 
+import dev.rowhaul.connect.tls.SslMode;
+import dev.rowhaul.connect.tls.Tls;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import java.util.Locale;

@@ -91,11 +91,11 @@ public final class Errors {
         return failure(side, endpoint.location() + ": " + withFix(fault, endpoint, error), error, passes(fault));
     }
 
-    static boolean causedBy(Throwable error, Class<? extends Throwable> type) {
+    public static boolean causedBy(Throwable error, Class<? extends Throwable> type) {
         return cause(error, type).isPresent();
     }
 
-    static <T extends Throwable> Optional<T> cause(Throwable error, Class<T> type) {
+    public static <T extends Throwable> Optional<T> cause(Throwable error, Class<T> type) {
         return causes(error).filter(type::isInstance).map(type::cast).findFirst();
     }
 
@@ -169,14 +169,14 @@ public final class Errors {
                 || fault == Fault.CONFLICT;
     }
 
-    static Failure failure(Failure.Kind side, String message, Exception error, boolean passing) {
+    public static Failure failure(Failure.Kind side, String message, Exception error, boolean passing) {
         // Redacted before its line breaks go, since a secret may hold some.
         String line = Secrets.redact(message).replaceAll("\\s*\\R\\s*", " ");
         return passing ? Failure.passing(side, line, error) : Failure.of(side, line, error);
     }
 
     /** What the server said, without the driver's decoration or a final full stop. */
-    static String words(Throwable error) {
+    public static String words(Throwable error) {
         ServerErrorMessage server = error instanceof PSQLException postgres ? postgres.getServerErrorMessage() : null;
         Stream<String> sentences = server == null
                 ? Stream.of(Objects.requireNonNullElse(error.getMessage(), "no reason given"))
@@ -188,7 +188,7 @@ public final class Errors {
                 .collect(Collectors.joining(". "));
     }
 
-    static Throwable rootCause(Throwable error) {
+    public static Throwable rootCause(Throwable error) {
         return causes(error).reduce(error, (outer, inner) -> inner);
     }
 

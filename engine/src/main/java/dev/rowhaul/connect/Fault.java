@@ -1,6 +1,7 @@
 package dev.rowhaul.connect;
 
 import com.microsoft.sqlserver.jdbc.SQLServerException;
+import dev.rowhaul.connect.driver.SqlServerDriver;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
@@ -15,7 +16,7 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** What went wrong, told from codes and causes, since servers and drivers translate their words. */
-enum Fault {
+public enum Fault {
     UNKNOWN_HOST,
     REFUSED,
     SILENT,
@@ -42,7 +43,7 @@ enum Fault {
         return this == UNKNOWN_HOST || this == REFUSED || this == SILENT || this == LOST;
     }
 
-    static Fault of(SQLException error) {
+    public static Fault of(SQLException error) {
         if (Errors.causedBy(error, UnknownHostException.class)) {
             return UNKNOWN_HOST;
         } else if (Errors.causedBy(error, ConnectException.class)) {

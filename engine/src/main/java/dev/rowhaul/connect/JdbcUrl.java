@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
  * The URL of a database that rowhaul has no driver for. Its syntax is that driver's own, so it is passed on as it
  * stands, and read only to find what may be shown and what never may.
  */
-record JdbcUrl(String text) {
+public record JdbcUrl(String text) {
     private static final Pattern FOREIGN = Pattern.compile(
             "(?is)jdbc:(?!(?:mysql|mariadb|postgres(?:ql)?|sqlserver|mssql|firebird(?:sql)?):)[\\w-]+:.+");
     /** {@code //user:password@}, where the password is not a port, or {@code user/password@} as Oracle has it. */

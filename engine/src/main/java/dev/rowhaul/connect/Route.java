@@ -1,5 +1,9 @@
 package dev.rowhaul.connect;
 
+import dev.rowhaul.connect.driver.Drivers;
+import dev.rowhaul.connect.ssh.Ssh;
+import dev.rowhaul.connect.ssh.Tunnel;
+import dev.rowhaul.connect.tls.Tls;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.LibraryLogs;
 import java.io.IOException;

@@ -15,7 +15,7 @@ import jdk.net.ExtendedSocketOptions;
  * A driver's socket that knows how long a read or a write has been waiting on it. A socket time-out will not do: it
  * ends the connection without asking why it is silent, and it does not cover writes.
  */
-final class Wire extends Socket {
+public final class Wire extends Socket {
     private static final long NOT_WAITING = 0;
 
     /** A longer write is cut up, so that a slow link still shows progress. */
@@ -47,7 +47,7 @@ final class Wire extends Socket {
         return since == NOT_WAITING ? 0 : System.nanoTime() - since;
     }
 
-    void wrapIn(Socket tls) {
+    public void wrapIn(Socket tls) {
         outermost = tls;
     }
 

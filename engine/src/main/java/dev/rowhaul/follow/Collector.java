@@ -6,7 +6,7 @@ import dev.rowhaul.source.log.Position;
 import dev.rowhaul.source.log.TableChanges;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.TableName;
-import dev.rowhaul.target.Cascades;
+import dev.rowhaul.target.stage.Cascades;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;

@@ -9,7 +9,7 @@ import dev.rowhaul.table.BitsCodec;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.Changes;
+import dev.rowhaul.target.stage.Changes;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.EnumSet;

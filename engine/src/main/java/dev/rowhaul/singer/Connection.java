@@ -7,8 +7,8 @@ import static dev.rowhaul.singer.Plugin.Type.SECRET;
 import static dev.rowhaul.singer.Plugin.Type.STRING;
 
 import dev.rowhaul.connect.Endpoint;
-import dev.rowhaul.connect.Ssh;
 import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.singer.Plugin.Setting;

@@ -1,6 +1,6 @@
 package dev.rowhaul.spread;
 
-import dev.rowhaul.target.Step;
+import dev.rowhaul.target.remote.Step;
 import java.util.List;
 
 /** The steps of a submission that have yet to start. It holds only numbers, and stays small however many there are. */

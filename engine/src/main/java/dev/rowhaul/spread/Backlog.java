@@ -1,7 +1,7 @@
 package dev.rowhaul.spread;
 
 import dev.rowhaul.spread.Agenda.Series;
-import dev.rowhaul.target.Step;
+import dev.rowhaul.target.remote.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

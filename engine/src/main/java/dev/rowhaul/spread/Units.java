@@ -1,8 +1,8 @@
 package dev.rowhaul.spread;
 
 import dev.rowhaul.run.Run;
-import dev.rowhaul.target.Reports;
-import dev.rowhaul.target.Step;
+import dev.rowhaul.target.remote.Reports;
+import dev.rowhaul.target.remote.Step;
 import dev.rowhaul.transfer.Feed;
 import dev.rowhaul.transfer.Scheduler;
 import dev.rowhaul.transfer.Task;

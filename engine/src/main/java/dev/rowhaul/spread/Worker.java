@@ -3,7 +3,7 @@ package dev.rowhaul.spread;
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Run;
-import dev.rowhaul.target.Step;
+import dev.rowhaul.target.remote.Step;
 import dev.rowhaul.transfer.Feed;
 import java.util.Map;
 import java.util.function.BiFunction;

@@ -4,7 +4,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.Setting.Strategy;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.TargetTable;
+import dev.rowhaul.target.shape.TargetTable;
 import dev.rowhaul.transfer.Task;
 import java.time.Duration;
 import java.time.Instant;

@@ -5,6 +5,7 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
+import dev.rowhaul.target.state.StateSchema;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -15,6 +15,30 @@ import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Origin;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
+import dev.rowhaul.target.claim.Claim;
+import dev.rowhaul.target.claim.Claimed;
+import dev.rowhaul.target.claim.Following;
+import dev.rowhaul.target.claim.Handoff;
+import dev.rowhaul.target.claim.Leftovers;
+import dev.rowhaul.target.claim.Locks;
+import dev.rowhaul.target.compare.Likeness;
+import dev.rowhaul.target.compare.PairLevels;
+import dev.rowhaul.target.compare.TablePair;
+import dev.rowhaul.target.cutover.Cutover;
+import dev.rowhaul.target.merge.References;
+import dev.rowhaul.target.remote.Submission;
+import dev.rowhaul.target.rename.Predecessor;
+import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.Schemas;
+import dev.rowhaul.target.shape.TargetTable;
+import dev.rowhaul.target.shape.Types;
+import dev.rowhaul.target.state.Duties;
+import dev.rowhaul.target.state.History;
+import dev.rowhaul.target.state.Ledger;
+import dev.rowhaul.target.state.StateSchema;
+import dev.rowhaul.target.state.StoredState;
+import dev.rowhaul.target.state.Streams;
+import dev.rowhaul.target.state.TableStatus;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +81,7 @@ public final class Target implements AutoCloseable {
     }
 
     /** @param admit runs on each new connection, and may refuse it */
-    Target(Endpoint endpoint, String application, Consumer<Session> admit) {
+    public Target(Endpoint endpoint, String application, Consumer<Session> admit) {
         if (endpoint.protocol() != Protocol.POSTGRESQL) {
             throw Failure.config("the target must be PostgreSQL. Give a postgresql:// URL, or embedded:DIR.");
         }
@@ -233,12 +257,12 @@ public final class Target implements AutoCloseable {
         connector.close();
     }
 
-    Session session() {
+    public Session session() {
         return connector.session();
     }
 
     /** A table that another process has claimed, for loading a range of it on this session. */
-    Claimed share(Session session, TablePlan plan, Tally tally, Claimed.Share share) {
+    public Claimed share(Session session, TablePlan plan, Tally tally, Claimed.Share share) {
         return new Claimed(connector, session, writing, plan, tally, Claimed.Role.WRITER, share);
     }
 

@@ -1,4 +1,4 @@
-/** Everything that is written to PostgreSQL: state, stages, Merge and Promote. */
+/** Everything that is written to PostgreSQL: jobs enter through {@link dev.rowhaul.target.Target}. */
 @NullMarked
 package dev.rowhaul.target;
 

@@ -5,8 +5,8 @@ import dev.rowhaul.source.Reader;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.Delivery;
-import dev.rowhaul.target.Stage;
+import dev.rowhaul.target.stage.Delivery;
+import dev.rowhaul.target.stage.Stage;
 import java.util.List;
 import java.util.function.Consumer;
 

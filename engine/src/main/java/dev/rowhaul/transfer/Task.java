@@ -11,7 +11,7 @@ import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
-import dev.rowhaul.target.Cutover;
+import dev.rowhaul.target.cutover.Cutover;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -6,10 +6,10 @@ import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.table.Range;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.Claimed;
-import dev.rowhaul.target.Delivery;
-import dev.rowhaul.target.Scope;
-import dev.rowhaul.target.Stage;
+import dev.rowhaul.target.claim.Claimed;
+import dev.rowhaul.target.merge.Scope;
+import dev.rowhaul.target.stage.Delivery;
+import dev.rowhaul.target.stage.Stage;
 import java.util.List;
 
 /** A claimed table, a snapshot of its source, and the number of jobs that may move rows between them. */

@@ -1,7 +1,7 @@
 package dev.rowhaul.verify;
 
 import dev.rowhaul.run.TableResult;
-import dev.rowhaul.target.Differences;
+import dev.rowhaul.target.merge.Differences;
 
 /**
  * The outcome of verifying one table.

@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.table.Names;

@@ -1,15 +1,18 @@
 package dev.rowhaul.connect;
 
+import dev.rowhaul.connect.embedded.EmbeddedPostgres;
+import dev.rowhaul.connect.embedded.PostgresBinaries;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Failure;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 
 /** Connects for the tests, in their JVM or as a process of its own. */
-final class Client {
+public final class Client {
     private Client() {}
 
-    static Connector to(String url) {
+    public static Connector to(String url) {
         return to(EndpointParser.parse(url, null, Map.of("PGPASSFILE", "/dev/null")));
     }
 
@@ -18,19 +21,19 @@ final class Client {
                 .through(ssh));
     }
 
-    static Connector to(Endpoint endpoint) {
+    public static Connector to(Endpoint endpoint) {
         return new Connector(endpoint, Failure.Kind.SOURCE, Map.of(), session -> {});
     }
 
     /** The first column of the first row. */
-    static String ask(Connector connector, String sql) {
+    public static String ask(Connector connector, String sql) {
         try (connector;
                 Session session = connector.session()) {
             return session.strings(sql).get(0);
         }
     }
 
-    static Process spawn(String action, String argument) throws IOException {
+    public static Process spawn(String action, String argument) throws IOException {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         ProcessBuilder builder =
                 new ProcessBuilder(java, "-XX:TieredStopAtLevel=1", Client.class.getName(), action, argument);

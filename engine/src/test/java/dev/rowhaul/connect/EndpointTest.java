@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.rowhaul.connect.tls.SslMode;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.run.Secrets;

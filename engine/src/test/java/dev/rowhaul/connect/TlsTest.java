@@ -4,6 +4,7 @@ import static dev.rowhaul.testing.SshServer.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.testing.Await;
 import dev.rowhaul.testing.SshServer;

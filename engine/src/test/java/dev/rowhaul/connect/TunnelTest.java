@@ -1,13 +1,15 @@
 package dev.rowhaul.connect;
 
-import static dev.rowhaul.connect.Ssh.HostKeyChecking.ACCEPT_NEW;
-import static dev.rowhaul.connect.Ssh.HostKeyChecking.OFF;
-import static dev.rowhaul.connect.Ssh.HostKeyChecking.STRICT;
+import static dev.rowhaul.connect.ssh.Ssh.HostKeyChecking.ACCEPT_NEW;
+import static dev.rowhaul.connect.ssh.Ssh.HostKeyChecking.OFF;
+import static dev.rowhaul.connect.ssh.Ssh.HostKeyChecking.STRICT;
 import static dev.rowhaul.testing.SshServer.keygen;
 import static dev.rowhaul.testing.SshServer.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.rowhaul.connect.ssh.Ssh;
+import dev.rowhaul.connect.ssh.Tunnel;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.testing.Await;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.sync.SyncOption;
-import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.state.TableStatus;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

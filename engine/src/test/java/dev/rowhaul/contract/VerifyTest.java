@@ -3,8 +3,8 @@ package dev.rowhaul.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rowhaul.run.TableResult;
-import dev.rowhaul.target.Differences;
-import dev.rowhaul.target.Differences.Sample;
+import dev.rowhaul.target.merge.Differences;
+import dev.rowhaul.target.merge.Differences.Sample;
 import dev.rowhaul.verify.Verification;
 import java.util.List;
 import java.util.Map;

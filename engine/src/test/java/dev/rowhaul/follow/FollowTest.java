@@ -13,7 +13,7 @@ import dev.rowhaul.run.TableResult;
 import dev.rowhaul.sync.SyncOption;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableSettings;
-import dev.rowhaul.target.TableStatus;
+import dev.rowhaul.target.state.TableStatus;
 import dev.rowhaul.testing.Await;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;

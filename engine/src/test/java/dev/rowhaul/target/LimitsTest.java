@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.table.Setting;
+import dev.rowhaul.target.merge.Differences;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;

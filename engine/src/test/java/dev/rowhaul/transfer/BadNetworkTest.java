@@ -7,7 +7,7 @@ import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.api.TargetConfig;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Budget;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.TableResult;

@@ -4,7 +4,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.spread.Attempt;
 import dev.rowhaul.spread.Outcome;
 import dev.rowhaul.spread.Worker;
-import dev.rowhaul.target.Step;
+import dev.rowhaul.target.remote.Step;
 import io.temporal.activity.Activity;
 import io.temporal.activity.ActivityExecutionContext;
 import io.temporal.client.ActivityCompletionException;

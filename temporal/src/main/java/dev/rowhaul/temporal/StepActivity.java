@@ -1,7 +1,7 @@
 package dev.rowhaul.temporal;
 
 import dev.rowhaul.spread.Outcome;
-import dev.rowhaul.target.Step;
+import dev.rowhaul.target.remote.Step;
 import io.temporal.activity.ActivityInterface;
 import io.temporal.activity.ActivityMethod;
 

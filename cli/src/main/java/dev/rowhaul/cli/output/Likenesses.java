@@ -1,11 +1,11 @@
 package dev.rowhaul.cli.output;
 
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.target.Differences;
-import dev.rowhaul.target.Likeness;
-import dev.rowhaul.target.Likeness.Level;
-import dev.rowhaul.target.Likeness.Mismatch;
-import dev.rowhaul.target.Likeness.Verdict;
+import dev.rowhaul.target.compare.Likeness;
+import dev.rowhaul.target.compare.Likeness.Level;
+import dev.rowhaul.target.compare.Likeness.Mismatch;
+import dev.rowhaul.target.compare.Likeness.Verdict;
+import dev.rowhaul.target.merge.Differences;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;

@@ -6,7 +6,7 @@ import dev.rowhaul.model.plan.Diagnostic;
 import dev.rowhaul.model.plan.Plan;
 import dev.rowhaul.model.plan.Step;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.target.Move;
+import dev.rowhaul.target.rename.Move;
 import java.util.List;
 import java.util.Objects;
 

@@ -2,7 +2,7 @@ package dev.rowhaul.cli.output;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.TableResult;
-import dev.rowhaul.target.Differences;
+import dev.rowhaul.target.merge.Differences;
 import dev.rowhaul.verify.Verification;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -7,7 +7,7 @@ import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TableName;
-import dev.rowhaul.target.Definitions;
+import dev.rowhaul.target.promote.Definitions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

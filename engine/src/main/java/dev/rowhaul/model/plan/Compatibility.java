@@ -6,7 +6,7 @@ import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Snapshot;
 import dev.rowhaul.model.project.Snapshot.SchemaChange;
 import dev.rowhaul.pg.Output;
-import dev.rowhaul.target.Widening;
+import dev.rowhaul.target.shape.Widening;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

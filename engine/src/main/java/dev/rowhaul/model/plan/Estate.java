@@ -5,7 +5,7 @@ import dev.rowhaul.model.project.Materialization;
 import dev.rowhaul.model.project.Project;
 import dev.rowhaul.table.Origin;
 import dev.rowhaul.table.TableName;
-import dev.rowhaul.target.Move;
+import dev.rowhaul.target.rename.Move;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.rowhaul.model.plan;
 
-import dev.rowhaul.target.Move;
+import dev.rowhaul.target.rename.Move;
 import java.util.Comparator;
 import java.util.List;
 

@@ -1,7 +1,7 @@
 package dev.rowhaul.model.plan;
 
 import dev.rowhaul.model.project.Model;
-import dev.rowhaul.target.Move;
+import dev.rowhaul.target.rename.Move;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 

@@ -4,11 +4,11 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.Setting;
-import dev.rowhaul.target.Claimed;
-import dev.rowhaul.target.Delivery;
-import dev.rowhaul.target.Scope;
-import dev.rowhaul.target.Stage;
-import dev.rowhaul.target.Versions;
+import dev.rowhaul.target.claim.Claimed;
+import dev.rowhaul.target.merge.Scope;
+import dev.rowhaul.target.merge.Versions;
+import dev.rowhaul.target.stage.Delivery;
+import dev.rowhaul.target.stage.Stage;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

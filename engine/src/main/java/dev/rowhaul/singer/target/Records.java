@@ -6,7 +6,7 @@ import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.Substitution;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.Changes;
+import dev.rowhaul.target.stage.Changes;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;

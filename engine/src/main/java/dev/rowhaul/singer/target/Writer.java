@@ -2,10 +2,10 @@ package dev.rowhaul.singer.target;
 
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
-import dev.rowhaul.target.Delivery;
-import dev.rowhaul.target.Following;
-import dev.rowhaul.target.Promote;
 import dev.rowhaul.target.Target;
+import dev.rowhaul.target.claim.Following;
+import dev.rowhaul.target.promote.Promote;
+import dev.rowhaul.target.stage.Delivery;
 import dev.rowhaul.transfer.Retry;
 import dev.rowhaul.transfer.Threads;
 import java.util.ArrayList;

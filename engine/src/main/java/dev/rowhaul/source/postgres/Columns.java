@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads tables' columns, to plan them and again inside each snapshot, and remembers how each table is reached. */
-final class Columns {
+public final class Columns {
     /** A foreign table's NOT NULL is not enforced, and since version 18 any NOT NULL can be left unvalidated. */
     private static final String COLUMNS = """
             SELECT w.nspname, w.relname, a.attname, a.atttypid, format_type(a.atttypid, a.atttypmod),

@@ -10,7 +10,8 @@ import java.util.List;
  *
  * @param moneyInCents whether its {@code lc_monetary} gives money two decimals, as the pinned one does
  */
-record Database(String name, String version, int major, String encoding, String defaultSchema, boolean moneyInCents) {
+public record Database(
+        String name, String version, int major, String encoding, String defaultSchema, boolean moneyInCents) {
     private static final int OLDEST_VERSION = 12;
 
     /** Reading takes as long as it takes, whatever limits the role has. Only waiting for a lock is cut short. */
@@ -36,7 +37,7 @@ record Database(String name, String version, int major, String encoding, String 
     private record Found(Database database, String monetaryLocale) {}
 
     /** Runs the user's statements on a new connection, and after them pins what exact values rely on. */
-    static Database setUp(Session session, List<String> sessionSql) {
+    public static Database setUp(Session session, List<String> sessionSql) {
         session.execute(PATIENT);
         sessionSql.forEach(statement -> run(session, statement));
         if (!sessionSql.isEmpty()) {

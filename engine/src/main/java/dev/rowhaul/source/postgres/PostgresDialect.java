@@ -16,11 +16,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows are read by binary COPY, whose bytes go to the target as they are. */
-final class PostgresDialect implements DigestDialect {
+public final class PostgresDialect implements DigestDialect {
     private final Columns tables;
     private final @Nullable RawText rawText;
 
-    PostgresDialect(Database database, Columns tables) {
+    public PostgresDialect(Database database, Columns tables) {
         this.tables = tables;
         this.rawText = RawText.of(database.encoding()).orElse(null);
     }

@@ -11,6 +11,8 @@ import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.source.SourceProvider;
 import dev.rowhaul.source.log.Log;
+import dev.rowhaul.source.postgres.wal.Inbox;
+import dev.rowhaul.source.postgres.wal.PostgresLog;
 import dev.rowhaul.table.Constraints;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.Origin;

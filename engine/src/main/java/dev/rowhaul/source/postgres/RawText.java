@@ -19,7 +19,7 @@ import java.util.Optional;
  * Reads text from a database whose encoding admits bytes that are no character. The server would end the whole COPY at
  * the first one, so the stored bytes are fetched and decoded here, where such a byte becomes a counted substitution.
  */
-final class RawText {
+public final class RawText {
     /** The single-byte encodings with gaps, and SQL_ASCII, which declares nothing and is taken for UTF-8. */
     static final Map<String, String> CHARSETS = Map.ofEntries(
             Map.entry("SQL_ASCII", "UTF-8"),
@@ -46,13 +46,13 @@ final class RawText {
     }
 
     /** Empty where the server's own conversion serves. */
-    static Optional<RawText> of(String encoding) {
+    public static Optional<RawText> of(String encoding) {
         return Optional.ofNullable(CHARSETS.get(encoding))
                 .filter(Charset::isSupported)
                 .map(name -> new RawText(Charset.forName(name)));
     }
 
-    static boolean isText(Codec codec) {
+    public static boolean isText(Codec codec) {
         return codec == Codec.TEXT || codec == Codec.JSONB;
     }
 
@@ -94,12 +94,12 @@ final class RawText {
         raw.clear();
     }
 
-    Charset charset() {
+    public Charset charset() {
         return charset;
     }
 
     /** Writes the stored bytes of a value whose codec {@linkplain #isText is text}. */
-    void write(RowBuffer out, Codec codec, byte[] bytes, int offset, int length) {
+    public void write(RowBuffer out, Codec codec, byte[] bytes, int offset, int length) {
         if (charset.equals(StandardCharsets.UTF_8)) {
             writeUtf8(out, codec, bytes, offset, length);
             return;

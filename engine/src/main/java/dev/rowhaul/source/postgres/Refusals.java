@@ -10,13 +10,13 @@ import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Adds the next step to the server's refusals, and tells which of them may pass. */
-final class Refusals {
+public final class Refusals {
     static final String ROW_SECURITY_FIX =
             "Give the user BYPASSRLS, or copy a view whose owner sees the rows that you want.";
 
     private Refusals() {}
 
-    static <T> T explained(Supplier<T> work) {
+    public static <T> T explained(Supplier<T> work) {
         try {
             return work.get();
         } catch (Failure e) {
@@ -25,13 +25,13 @@ final class Refusals {
         }
     }
 
-    static <T> T ask(Connector connector, Function<Session, T> question) {
+    public static <T> T ask(Connector connector, Function<Session, T> question) {
         try (Session session = connector.session()) {
             return explained(() -> question.apply(session));
         }
     }
 
-    static Failure changed(String what) {
+    public static Failure changed(String what) {
         return Failure.passing(Failure.Kind.SOURCE, what + " changed after the run began. Run again.", null);
     }
 
@@ -83,7 +83,7 @@ final class Refusals {
                 && "check_enable_rls".equals(error.getServerErrorMessage().getRoutine());
     }
 
-    static String said(Failure failure) {
+    public static String said(Failure failure) {
         ServerErrorMessage server =
                 failure.getCause() instanceof PSQLException error ? error.getServerErrorMessage() : null;
         return server == null ? failure.getMessage() : String.valueOf(server.getMessage());

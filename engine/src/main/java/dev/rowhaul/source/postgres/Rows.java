@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs one catalogue query for many tables at once. */
-final class Rows {
+public final class Rows {
     private static final String WANTED = """
             WITH RECURSIVE wanted AS (
                 SELECT n.nspname, c.relname, c.oid, c.relkind, c.relnamespace
@@ -26,7 +26,7 @@ final class Rows {
     private Rows() {}
 
     /** @param query reads the tables from {@code wanted}, and starts its select list with their schema and name */
-    static <T> Map<TableName, List<T>> byTable(
+    public static <T> Map<TableName, List<T>> byTable(
             Session session, List<TableName> tables, String query, Session.Mapper<T> mapper) {
         List<TableName> distinct = tables.stream().distinct().toList();
         return session
@@ -39,11 +39,11 @@ final class Rows {
                 .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
     }
 
-    static TableName name(ResultSet row, int schemaColumn) throws SQLException {
+    public static TableName name(ResultSet row, int schemaColumn) throws SQLException {
         return new TableName(row.getString(schemaColumn), row.getString(schemaColumn + 1));
     }
 
-    static List<String> texts(ResultSet row, int column) throws SQLException {
+    public static List<String> texts(ResultSet row, int column) throws SQLException {
         Array array = row.getArray(column);
         return array == null ? List.of() : List.of((String[]) array.getArray());
     }

@@ -21,7 +21,7 @@ import java.util.Set;
  * Opens transactions that share one snapshot. To a snapshot that is older than a TRUNCATE or a rewriting ALTER, the
  * table looks empty, so tables are locked against those first; LOCK TABLE is the one statement that takes no snapshot.
  */
-final class Snapshots {
+public final class Snapshots {
     private static final String BEGIN = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
 
     /** A table or schema is gone, or is no longer a table. */
@@ -39,7 +39,7 @@ final class Snapshots {
     private final List<TableName> tables;
     private final List<TableName> lockable;
 
-    Snapshots(Connector connector, Columns columns, List<TablePlan> plans) {
+    public Snapshots(Connector connector, Columns columns, List<TablePlan> plans) {
         this.connector = connector;
         this.columns = columns;
         this.plans = plans;
@@ -48,7 +48,7 @@ final class Snapshots {
     }
 
     /** As many sessions as can join the snapshot, from one to {@code readers}. */
-    List<Session> open(int readers) {
+    public List<Session> open(int readers) {
         Session leader = lead();
         List<Session> sessions = new ArrayList<>(List.of(leader));
         if (readers > 1) {

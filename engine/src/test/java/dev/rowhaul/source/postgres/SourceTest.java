@@ -14,32 +14,32 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** Gives each test a new database on each PostgreSQL server, and a source that reads it as the SELECT-only user. */
 @ParameterizedClass
 @EnumSource(names = {"POSTGRES", "POSTGRES15"})
-abstract class SourceTest {
+public abstract class SourceTest {
     @Parameter
-    Server server;
+    public Server server;
 
-    TestDatabase database;
-    Source source;
+    public TestDatabase database;
+    public Source source;
 
     @BeforeEach
     void open() {
         open(server.newDatabase());
     }
 
-    void open(TestDatabase created) {
+    public void open(TestDatabase created) {
         database = created;
         source = new PostgresSource(Endpoint.parse(database.readerUrl(), null), List.of());
     }
 
     @AfterEach
-    void close() {
+    public void close() {
         if (database != null) {
             source.close();
             database.close();
         }
     }
 
-    String reader() {
+    public String reader() {
         return database.name() + "_reader";
     }
 }

@@ -4,7 +4,7 @@ import dev.rowhaul.api.Config;
 import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Document;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.sync.SyncOption;
 import dev.rowhaul.table.Setting.Strategy;

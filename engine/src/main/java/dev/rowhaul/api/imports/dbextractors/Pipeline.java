@@ -4,7 +4,7 @@ import dev.rowhaul.api.SourceConfig;
 import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.rowhaul.source.mysql.binlog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.rowhaul.connect.Endpoint;
-import dev.rowhaul.connect.Ssh;
+import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.testing.Proxy;
 import dev.rowhaul.testing.SshServer;
 import dev.rowhaul.testing.TestDatabase;

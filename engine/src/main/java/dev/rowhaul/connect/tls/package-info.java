@@ -1,0 +1,5 @@
+/** One set of TLS settings, handed to each driver. */
+@NullMarked
+package dev.rowhaul.connect.tls;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,97 @@
+package dev.rowhaul.target.claim;
+
+import dev.rowhaul.connect.Connector;
+import dev.rowhaul.connect.Session;
+import dev.rowhaul.pg.Relation;
+import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.Run;
+import dev.rowhaul.run.Tally;
+import dev.rowhaul.table.TableName;
+import dev.rowhaul.table.TablePlan;
+import dev.rowhaul.target.rename.Renames;
+import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.Schemas;
+import dev.rowhaul.target.state.Streams;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A follower's session, which holds its source's lock and its tables' for as long as it runs. Unlike a {@link Claim}, it
+ * holds a labelled table against other labels only while it commits.
+ */
+public final class Following implements AutoCloseable {
+    private final Connector connector;
+    private final Fields resolver;
+    private final Schemas schemas;
+    private final Session session;
+    private final Streams streams;
+    private final Run run;
+    private final Set<Long> locks = new HashSet<>();
+
+    public Following(Connector connector, Fields resolver, Schemas schemas, String source, Run run) {
+        this.connector = connector;
+        this.resolver = resolver;
+        this.schemas = schemas;
+        this.session = connector.session();
+        this.streams = new Streams(session, source);
+        this.run = run;
+    }
+
+    public Streams streams() {
+        return streams;
+    }
+
+    public Renames renames() {
+        return new Renames(session, run);
+    }
+
+    /** Claims a table, or claims it anew for another plan, which fences off whatever the last claim still has in flight. */
+    public Claimed claim(TablePlan plan, Tally tally) {
+        long lock = Locks.key(plan.target(), plan.label());
+        if (!locks.contains(lock)) {
+            Locks.take(session, lock, "writing this table", run);
+            locks.add(lock);
+        }
+        schemas.prepare(session, plan);
+        resolver.forgetTypes();
+        return new Claimed(connector, session, resolver, plan, tally, Claimed.Role.FOLLOWER);
+    }
+
+    public void release(TableName table, @Nullable String label) {
+        long lock = Locks.key(table, label);
+        if (locks.remove(lock)) {
+            session.execute("SELECT pg_advisory_unlock(" + lock + ")");
+        }
+    }
+
+    /** The type of each column that a table has now, as {@code format_type} spells it. */
+    public Map<String, String> columnTypes(TableName table) {
+        return Relation.find(session, table).stream()
+                .flatMap(relation -> relation.attributes().stream())
+                .collect(Collectors.toMap(Relation.Attribute::name, Relation.Attribute::type));
+    }
+
+    public void transact(Runnable body) {
+        session.transact(body);
+    }
+
+    /** Whether the connection is gone, and every lock with it. */
+    public boolean isLost() {
+        return session.isDiscarded();
+    }
+
+    /** Ending the session releases the locks and drops the temporary stages. */
+    @Override
+    public void close() {
+        try {
+            session.execute("SELECT pg_advisory_unlock_all()");
+        } catch (Failure e) {
+            // The server releases them when it sees the connection go.
+        }
+        session.discard();
+        session.close();
+    }
+}
