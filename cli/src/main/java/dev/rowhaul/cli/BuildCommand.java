@@ -7,6 +7,7 @@ import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.model.Outcome;
 import dev.rowhaul.model.plan.BuildOptions.Flag;
 import dev.rowhaul.model.plan.Plan;
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.TableResult;
 import java.util.List;
 import java.util.Map;
@@ -30,23 +31,43 @@ final class BuildCommand extends ConfiguredCommand {
     boolean noAudits;
 
     @Option(
-            names = {"--start-cursor-ts", "--start-cursor-int"},
-            paramLabel = "VALUE",
-            description = "Start the windows of cursors of that type here.")
+            names = "--start-cursor-ts",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "Start the windows of timestamp cursors here.")
     @Nullable
-    String cursorStart;
+    String startTime;
 
     @Option(
-            names = {"--end-cursor-ts", "--end-cursor-int"},
-            paramLabel = "VALUE",
-            description = "End them after this value.")
+            names = "--end-cursor-ts",
+            paramLabel = "TIME",
+            converter = Converters.Time.class,
+            description = "End them after this time.")
     @Nullable
-    String cursorEnd;
+    String endTime;
+
+    @Option(names = "--start-cursor-int", paramLabel = "N", description = "Start the windows of integer cursors here.")
+    @Nullable
+    Long startNumber;
+
+    @Option(names = "--end-cursor-int", paramLabel = "N", description = "End them after this number.")
+    @Nullable
+    Long endNumber;
 
     @Override
     Report run(Rowhaul rowhaul, Console console) {
         return Models.ofBuild(rowhaul.build(flags.options(
-                Map.of(Flag.SYNC, sync, Flag.FAIL_FAST, failFast, Flag.NO_AUDITS, noAudits), cursorStart, cursorEnd)));
+                Map.of(Flag.SYNC, sync, Flag.FAIL_FAST, failFast, Flag.NO_AUDITS, noAudits),
+                bound(startTime, startNumber),
+                bound(endTime, endNumber))));
+    }
+
+    private static @Nullable String bound(@Nullable String time, @Nullable Long number) {
+        if (time != null && number != null) {
+            throw Failure.config(
+                    "a build takes the bounds of timestamp cursors or of integer cursors. Build the two kinds in turn, with --select.");
+        }
+        return number == null ? time : number.toString();
     }
 
     @Override

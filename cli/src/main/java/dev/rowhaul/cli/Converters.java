@@ -29,6 +29,17 @@ final class Converters {
         }
     }
 
+    /** PostgreSQL reads it. Digits alone would pass for an integer cursor's bound, and 01/02/2024 has two readings. */
+    static final class Time implements ITypeConverter<String> {
+        @Override
+        public String convert(String text) {
+            if (!text.matches("\\d{4}-\\d\\d?-\\d\\d?([ T].*)?")) {
+                throw new Refusal("must be a date or a time, such as 2024-01-31 or '2024-01-31 12:00'.");
+            }
+            return text;
+        }
+    }
+
     /** Bytes, in powers of 1024. */
     static final class Size implements ITypeConverter<Long> {
         private static final Pattern FORM = Pattern.compile("(\\d{1,15}(?:\\.\\d+)?) ?(?:([kmg])i?)?b?");

@@ -77,6 +77,22 @@ class ModelsTest {
     }
 
     @Test
+    void aCursorsBoundOfTheWrongTypeIsRefusedRatherThanIgnored() {
+        assertThat(run("build", "--target", "prod", "--start-cursor-ts", "20240131")
+                        .exited(2)
+                        .error())
+                .contains("--start-cursor-ts", "2024-01-31");
+        assertThat(run("build", "--target", "prod", "--end-cursor-int", "1,000")
+                        .exited(2)
+                        .error())
+                .contains("--end-cursor-int");
+        run("build", "--target", "prod", "--start-cursor-ts", "2024-01-31", "--start-cursor-int", "7")
+                .exited(2);
+        run("build", "--target", "prod", "--start-cursor-ts", "2024-01-31T12:00Z", "--end-cursor-int", "7")
+                .exited(0);
+    }
+
+    @Test
     void theJanitorShowsWhatItWouldDoAndAsks() throws IOException {
         Files.delete(folder.resolve("models/a.sql"));
 

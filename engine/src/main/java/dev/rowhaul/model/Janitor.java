@@ -132,7 +132,7 @@ public final class Janitor {
                 chores.add(byAge(old.relation(), Action.ARCHIVE, "last built", old.at(), retention.relations(), now));
             }
         }
-        Set<TableName> users = Move.usersArchives(session);
+        Set<TableName> lasting = Move.lastingArchives(session);
         for (TableName name : estate.relations()) {
             if (schemas.contains(name.schema()) && name.name().startsWith(Archive.PREFIX)) {
                 Optional<Instant> time = Archive.timeOf(name.name());
@@ -140,7 +140,12 @@ public final class Janitor {
                     chores.add(keep(name, "its name is not one that rowhaul gives"));
                 } else if (isNamed(name)) {
                     chores.add(new Chore(name, Action.DROP, "it is named"));
-                } else if (users.contains(name) || estate.isSynced(name)) {
+                } else if (lasting.contains(name)) {
+                    chores.add(
+                            keep(
+                                    name,
+                                    "it made way for a migration, and may hold rows that no other table has. Name it to drop it"));
+                } else if (estate.isSynced(name)) {
                     chores.add(keep(name, "no model made it. Name it to drop it"));
                 } else {
                     chores.add(byAge(name, Action.DROP, "archived", time.get(), retention.archives(), now));

@@ -51,6 +51,9 @@ public record TablePlan(
     /** Set by a job: whatever has the table's name gives way, so the table counts as new. */
     public static final Setting<Boolean> DISPLACE = new Setting<>("displace");
 
+    /** Set by a job: some flagged rows are older than the key's columns, and have NULL there. */
+    public static final Setting<Boolean> HAS_KEYLESS_ROWS = new Setting<>("has_keyless_rows");
+
     public record Index(String name, List<Column> columns) {}
 
     public record Partition(Column column, Setting.Partitioning.By by) {}
@@ -159,6 +162,13 @@ public record TablePlan(
             values[i] = text;
         }
         return Optional.of(Key.of(values));
+    }
+
+    /** Tells one {@code where} from another, or from none, without giving away its values. */
+    public String filterHash() {
+        return HexFormat.of()
+                .toHexDigits(Hashing.xxh3_64()
+                        .hashCharsToLong(settings.get(Setting.WHERE).orElse("")));
     }
 
     /** Changes whenever the same source rows could give other target rows, which voids cursors and digests. */

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class JanitorTest extends OnAProject {
     private static final String OLD = "_rowhaul_archive__20200102t030405z__";
@@ -72,10 +74,15 @@ class JanitorTest extends OnAProject {
         assertThat(List.of(ids("b"), ids("c"))).containsOnly("1,2,3");
     }
 
-    @Test
-    void aUsersTableThatWasForcedAsideNeverExpires() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aTableThatWasForcedAsideNeverExpires(boolean isUsers) {
         withHistory("a");
-        db.execute("CREATE TABLE marts.b AS TABLE marts.a");
+        if (isUsers) {
+            db.execute("CREATE TABLE marts.b AS TABLE marts.a");
+        } else {
+            withHistory("b");
+        }
         model("b", MERGE + ", migrate_from a, migrate_force true", READINGS);
         built();
         String archive = db.value("SELECT archive FROM _rowhaul.migrations");

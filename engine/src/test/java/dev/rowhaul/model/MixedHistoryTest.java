@@ -2,11 +2,13 @@ package dev.rowhaul.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.rowhaul.model.plan.BuildOptions;
 import dev.rowhaul.model.plan.BuildOptions.Flag;
 import dev.rowhaul.model.project.ModelConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 /** Refactorings after which one history could end up in another, or a model could read rows that are out of date. */
@@ -165,6 +167,59 @@ class MixedHistoryTest extends OnAProject {
         assertThat(db.rows("SELECT id, kwh FROM marts.replayed ORDER BY 1"))
                 .containsExactly("1|1.0", "2|-2.0", "3|-1.0");
         assertThat(ids("widened")).isEqualTo("1,2,3");
+    }
+
+    @Test
+    void anEditThatWouldAppendRowsAgainAsksWhatToDoWithThem() {
+        String append = "materialized incremental, cursor at";
+        String negated = READINGS.replace("kwh", "-kwh AS kwh");
+        List.of("harmless", "kept", "replaced", "traded").forEach(name -> model(name, append, READINGS));
+        built();
+        db.execute("INSERT INTO raw.readings VALUES (3, '2024-01-02', 3), (4, '2024-01-04', 4)");
+        model("harmless", append, READINGS.replace("kwh", "kwh::numeric(9, 3)"));
+        model("kept", append, negated);
+        model("replaced", append, negated);
+        model("traded", append, READINGS.replace("kwh", "1 AS other"));
+
+        assertThat(errors(build()))
+                .hasSize(3)
+                .allMatch(error -> error.contains("2024-01-02") && error.contains("`replay_on_change bounded-1s`"));
+        assertThat(List.of(ids("harmless"), ids("kept"), ids("traded"))).containsExactly("1,2,3,4", "1,2", "1,2");
+
+        remove("traded");
+        model("replaced", append + ", replay_on_change bounded-1s", negated);
+        built(new BuildOptions(List.of("kept"), List.of(), Map.of(), Set.of(), "2024-01-03", null));
+        built();
+        assertThat(db.rows("SELECT kwh FROM marts.kept ORDER BY id")).containsExactly("1.0", "2.0", "-4.0");
+        assertThat(db.rows("SELECT kwh FROM marts.replaced ORDER BY id"))
+                .containsExactly("1.0", "-2.0", "-3.0", "-4.0");
+    }
+
+    @Test
+    void historyInTheProjectsFormerSchemaIsReportedUntilItHasMoved() {
+        use("prod", "before");
+        withHistory("a");
+        use("prod", "marts");
+        assertThat(codes(built().plan())).containsExactly("M108 a");
+        assertThat(codes(built().plan())).containsExactly("M108 a");
+
+        model("a", MERGE + ", migrate_from before.a, migrate_force true", READINGS);
+        assertThat(codes(built().plan())).isEmpty();
+        model("a", MERGE, READINGS);
+        assertThat(codes(plan())).isEmpty();
+        assertThat(ids("a")).isEqualTo("1,2,3");
+    }
+
+    @Test
+    void aNamesakeThatIsStillBuiltIsAnotherProjects() {
+        model("a", MERGE, READINGS);
+        for (String schema : List.of("theirs", "marts", "theirs", "marts")) {
+            use("prod", schema);
+            built();
+        }
+        assertThat(codes(plan())).isEmpty();
+        use("prod", "theirs");
+        assertThat(codes(plan())).isEmpty();
     }
 
     private void use(String target, String schema) {

@@ -89,6 +89,36 @@ class RenamedCopyTest extends OnAProject {
     }
 
     @Test
+    void rowsThatAChangedFilterLeftFlaggedReachNoOtherSchema() {
+        String narrow = "layout: tracked, where: id > 1";
+        sync("copy", "layout: tracked");
+        sync("copy", narrow);
+
+        assertThat(sync("shared", narrow).notes()).anyMatch(note -> note.contains("before its `where` changed"));
+        assertThat(db.rows("SELECT id FROM shared.t ORDER BY 1")).containsExactly("2", "3");
+
+        source.execute("DELETE FROM t WHERE id = 2");
+        sync("shared", narrow);
+        sync("moved", narrow);
+        assertThat(db.rows("SELECT id, _deleted_in_source FROM moved.t ORDER BY 1"))
+                .containsExactly("2|t", "3|f");
+    }
+
+    @Test
+    void aTableThatIsDroppedAfterItsRenamingStartsAfresh() {
+        sync("copy", "layout: tracked");
+        db.execute("GRANT SELECT ON copy.t TO PUBLIC");
+        source.execute("DELETE FROM t WHERE id = 1");
+        sync("copy", "layout: tracked, as: u");
+        db.execute("DROP TABLE copy.u");
+
+        sync("copy", "layout: tracked, as: u");
+
+        assertThat(db.rows("SELECT id, has_table_privilege('public', 'copy.u', 'SELECT') FROM copy.u ORDER BY 1"))
+                .containsExactly("2|f", "3|f");
+    }
+
+    @Test
     void aFollowedTableKeepsItsFlaggedRows() {
         run("copy", "layout: tracked", rowhaul -> rowhaul.follow(Selection.ALL, true));
         source.execute("DELETE FROM t WHERE id = 1");
@@ -100,6 +130,39 @@ class RenamedCopyTest extends OnAProject {
         assertThat(results).allMatch(one -> one.failure() == null);
         assertThat(db.rows("SELECT id, _deleted_in_source FROM moved.t ORDER BY 1"))
                 .containsExactly("1|t", "2|t", "3|f");
+    }
+
+    @Test
+    void aTableThatIsCreatedAgainGetsNothingFromItsArchive() {
+        Function<Rowhaul, List<TableResult>> follow = rowhaul -> rowhaul.follow(Selection.ALL, true);
+        String everyTable = "}, 't*': {layout: tracked";
+        source.execute("CREATE TABLE tmp (id int PRIMARY KEY); INSERT INTO tmp VALUES (1)");
+        run("copy", everyTable, follow);
+        source.execute("DROP TABLE tmp");
+        run("copy", everyTable, follow);
+        assertThat(db.rows("SELECT to_regclass('copy.tmp')")).containsExactly("NULL");
+
+        source.execute("CREATE TABLE tmp (id int PRIMARY KEY)");
+
+        assertThat(run("copy", everyTable, follow))
+                .extracting(TableResult::error)
+                .containsOnlyNulls();
+        assertThat(db.rows("TABLE copy.tmp")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"layout: tracked", "layout: tracked, partition: {column: day, by: month}"})
+    void flaggedRowsThatAreOlderThanTheKeyFollowTheName(String tracked) {
+        sync("copy", tracked);
+        source.execute("DELETE FROM t WHERE id = 1");
+        sync("copy", tracked);
+        source.execute("ALTER TABLE t ADD code int; UPDATE t SET code = id");
+        sync("copy", tracked + ", key: [code]");
+
+        sync("copy", tracked + ", key: [code], as: u");
+
+        assertThat(db.rows("SELECT id, code, _deleted_in_source FROM copy.u ORDER BY 1"))
+                .containsExactly("1|NULL|t", "2|2|f", "3|3|f");
     }
 
     @Test

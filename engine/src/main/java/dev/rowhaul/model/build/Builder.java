@@ -151,7 +151,11 @@ public final class Builder {
         if (policy == OnSchemaChange.IGNORE) {
             taken.removeIf(column -> change.added().contains(column.name()));
         }
-        table.extend(taken, existing.stream().map(Output::name).toList(), policy != OnSchemaChange.SYNC_ALL_COLUMNS);
+        table.extend(
+                taken,
+                existing.stream().map(Output::name).toList(),
+                policy != OnSchemaChange.SYNC_ALL_COLUMNS,
+                !step.rewritten() || step.action() == Step.Action.REPLAY || options.cursorStart() != null);
         change.renames().forEach((old, name) -> tally.note("renamed the column " + old + " to " + name));
     }
 

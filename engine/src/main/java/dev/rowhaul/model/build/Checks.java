@@ -8,6 +8,7 @@ import dev.rowhaul.pg.Output;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Spelling;
+import dev.rowhaul.target.shape.Field;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -106,6 +107,25 @@ record Checks(Session session, Model model) {
                         + window.covers(Sql.name(column)) + " IS NOT TRUE",
                 "the query gives a row whose cursor, %s, lies outside the window, so that it would be added again at"
                         + " every build. Correct `cursor_inputs` or `cursor_grain`, or add a `unique_key`.");
+    }
+
+    /** Refuses a cursor value at which the table and the stage each have a row that the other lacks. */
+    void refuseAltered(String stage, List<Field> compared, List<String> existing, Incremental.CursorType type) {
+        String cursor = Sql.name(Objects.requireNonNull(model.cursor()).column());
+        String old = Sql.list(
+                compared, field -> (existing.contains(field.name()) ? field.of("t") : "NULL") + "::" + field.type());
+        boolean time = type == Incremental.CursorType.TIMESTAMP;
+        refuse(
+                "WITH s (place, whole) AS (SELECT " + cursor + ", ROW(" + Sql.list(compared, Field::quoted)
+                        + ")::text FROM " + stage + "),"
+                        + " t (place, whole) AS (SELECT t." + cursor + ", ROW(" + old + ")::text FROM "
+                        + Sql.name(model.relation())
+                        + " t WHERE t." + cursor + " >= (SELECT min(place) FROM s))"
+                        + " SELECT place::text FROM (TABLE t EXCEPT ALL TABLE s) lost"
+                        + " WHERE place IN (SELECT place FROM (TABLE s EXCEPT ALL TABLE t) gained)",
+                "the changed query gives other rows at the cursor value %s than the table has, and appending them could count"
+                        + " those twice. To replace them, add `replay_on_change bounded-" + (time ? "1s" : "1")
+                        + "`. To keep them, say where to append from with --start-cursor-" + (time ? "ts." : "int."));
     }
 
     private static String shown(List<String> key) {

@@ -16,6 +16,7 @@ import dev.rowhaul.target.claim.Claimed;
 import dev.rowhaul.target.merge.Scope;
 import dev.rowhaul.target.promote.Displacement;
 import dev.rowhaul.target.promote.Promote;
+import dev.rowhaul.target.shape.Field;
 import dev.rowhaul.target.stage.Delivery;
 import dev.rowhaul.target.stage.Stage;
 import java.util.List;
@@ -68,14 +69,21 @@ final class Tables {
         new Promote(Delivery.whole(stage), view, record).commit();
     }
 
-    /** @param keepsColumns whether no column of the table may go or narrow */
-    void extend(List<Output> columns, List<String> existing, boolean keepsColumns) {
+    /**
+     * @param keepsColumns whether no column of the table may go or narrow
+     * @param mayRepeat whether an append may add rows that an earlier query gave with other values
+     */
+    void extend(List<Output> columns, List<String> existing, boolean keepsColumns, boolean mayRepeat) {
         TableSettings settings = TableSettings.NONE
                 .with(TablePlan.ACCUMULATES, keepsColumns)
                 .with(TablePlan.INSERT_ONLY, insertOnly(columns));
         Stage stage = fill(
                 Stage.forRows(claim.add(Plans.of(model, types(columns), settings), tally), false), columns, existing);
-        Scope scope = scope(stage, columns.stream().map(Output::name).toList(), existing);
+        List<String> names = columns.stream().map(Output::name).toList();
+        if (!mayRepeat) {
+            refuseRepeatedOverlap(stage, names, existing);
+        }
+        Scope scope = scope(stage, names, existing);
         if (model.incremental() != null) {
             auditor.checkDelta(stage.sql());
         }
@@ -153,6 +161,20 @@ final class Tables {
                 Stream.concat(model.key().stream(), Versions.order(snapshot).stream())
                         .toList());
         return new Versions(model, snapshot, columns, INPUT, existing).query();
+    }
+
+    /** Without a key, nothing tells a row that an edit has changed from a new one beside a row that the source has lost. */
+    private void refuseRepeatedOverlap(Stage stage, List<String> columns, List<String> existing) {
+        Incremental incremental = model.incremental();
+        if (incremental == null || incremental.strategy() != Incremental.Strategy.APPEND || window == null) {
+            return;
+        }
+        // As in appended, new columns count only if others have gone.
+        List<String> compared = columns.containsAll(existing) ? existing : columns;
+        List<Field> fields = stage.fields().stream()
+                .filter(field -> compared.contains(field.name()))
+                .toList();
+        checks.refuseAltered(stage.sql(), fields, existing, window.type());
     }
 
     /** Which of the table's rows the delta speaks for. */

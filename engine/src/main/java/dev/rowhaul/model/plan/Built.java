@@ -24,6 +24,7 @@ public record Built(
         Materialization materialized,
         Definition definition,
         List<String> columns,
+        Instant since,
         Instant at,
         boolean superseded) {
 
@@ -61,7 +62,7 @@ public record Built(
         return session.query(
                 """
                 SELECT schema_name, relation_name, project, target, model, identity, materialized, outline, written,
-                  variables, grain, renamed_columns, columns, built_at, superseded
+                  variables, grain, renamed_columns, columns, first_built_at, built_at, superseded
                 FROM _rowhaul.models ORDER BY built_at DESC
                 """,
                 row -> new Built(
@@ -79,7 +80,8 @@ public record Built(
                                 list(row.getArray(12))),
                         list(row.getArray(13)),
                         row.getObject(14, OffsetDateTime.class).toInstant(),
-                        row.getBoolean(15)));
+                        row.getObject(15, OffsetDateTime.class).toInstant(),
+                        row.getBoolean(16)));
     }
 
     /** In the transaction that commits the model's rows. */

@@ -225,23 +225,29 @@ final class Migrations {
                 reportOrphan(old, heirs);
             }
         }
-        // Another project may have a model of that name, but more likely the schema in the configuration has changed.
-        Map<String, Model> byName = heirs.stream().collect(Collectors.toMap(Model::name, heir -> heir));
-        for (Built old : estate.all()) {
-            Model heir = byName.get(old.model());
-            if (heir != null
-                    && old.hasOwnHistory()
-                    && old.target().equals(project.config().target())
-                    && !old.project().equals(project.config().schema())) {
-                report(
-                        Code.M108,
-                        heir,
-                        "it is built from scratch, though " + old.relation()
-                                + " has history under its name. To keep that, add `migrate_from " + old.relation()
-                                + "` to " + heir.place().file()
-                                + ", with `migrate_force true` once it has been built.");
-            }
+        estate.all().stream()
+                .filter(old ->
+                        old.hasOwnHistory() && estate.isOthers(old.relation()) && !claimed.contains(old.relation()))
+                .filter(old -> old.target().equals(project.config().target()))
+                .forEach(old -> project.named(old.model()).ifPresent(heir -> reportNamesake(old, heir)));
+    }
+
+    /** The schema in the configuration has changed, unless a later build shows the old one to be another project's. */
+    private void reportNamesake(Built old, Model heir) {
+        Optional<Built> own = estate.built(heir.relation());
+        if (!heir.materialized().hasHistory()
+                || old.relation().equals(heir.relation())
+                || (discovery.isNew(heir) && discovery.origin(heir).isPresent())
+                || own.filter(one -> one.since().isBefore(old.at())).isPresent()) {
+            return;
         }
+        report(
+                Code.M108,
+                heir,
+                "it " + (own.isEmpty() ? "is" : "was") + " built from scratch, though " + old.relation()
+                        + " has history under its name. To keep that, add `migrate_from " + old.relation()
+                        + "` to " + heir.place().file()
+                        + ", with `migrate_force true` once it has been built. If not, drop or rename that table.");
     }
 
     private void reportOrphan(Built old, List<Model> heirs) {

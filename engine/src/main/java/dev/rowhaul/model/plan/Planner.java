@@ -117,7 +117,7 @@ public final class Planner {
                 reason += ", but not replayed, as a column is renamed";
             }
         }
-        return new Step(model, discovery.identity(model.name()), definition, action, reason, before, move);
+        return new Step(model, discovery.identity(model.name()), definition, action, reason, rewritten, before, move);
     }
 
     /** Whether the rows under a model's name are another query's, whose model has moved on. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a build will do for one model.
  *
  * @param reason null if nothing has changed
+ * @param rewritten whether its query or a variable's value has changed since the build before
  * @param before the build that it goes on from: its own, or its origin's
  */
 public record Step(
@@ -17,6 +18,7 @@ public record Step(
         Built.Definition definition,
         Action action,
         @Nullable String reason,
+        boolean rewritten,
         @Nullable Built before,
         @Nullable Move move) {
 

@@ -64,6 +64,7 @@ final class Receipt {
                         .with(Made.Part.SOURCE_COLUMN, Evolution.describe(target))
                         .with(Made.Part.INDEX, indexes)
                         .with(Made.Part.COMMENT, comments)
+                        .with(Made.Part.FILTER, filters())
                         .with(Made.Part.PARTITION, Partitions.describe(table.plan())),
                 isChange());
     }
@@ -115,6 +116,14 @@ final class Receipt {
                 Math.max(0, rows),
                 delivery.mark() != null || !samePlan ? delivery.mark() : before.mark(),
                 delivery.reconciles() ? Instant.now() : before.reconciled());
+    }
+
+    private Map<String, String> filters() {
+        Map<String, String> filters = new HashMap<>(target.made().get(Made.Part.FILTER));
+        if (table.plan().isTracked()) {
+            filters.put(table.plan().filterHash(), "");
+        }
+        return filters;
     }
 
     private Map<String, String> ownColumns() {

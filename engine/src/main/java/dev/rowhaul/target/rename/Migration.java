@@ -100,17 +100,18 @@ public final class Migration {
     }
 
     /** The plan of a table that has just the origin's columns, rowhaul's own among them. */
-    private static TablePlan verbatim(TablePlan plan, Relation origin) {
+    private TablePlan verbatim(TablePlan plan, Relation origin) {
         Map<String, Column> columns = new LinkedHashMap<>();
         origin.attributes().forEach(one -> columns.put(one.name(), Column.inTarget(one.name(), one.type(), null)));
         TablePlan.Partition partition = plan.partition();
+        List<Column> key = among(columns, plan.key());
         return new TablePlan(
                 plan.source(),
                 plan.origin(),
                 plan.from(),
                 plan.target(),
                 List.copyOf(columns.values()),
-                among(columns, plan.key()),
+                key,
                 List.of(),
                 plan.indexes().stream()
                         .map(index -> new TablePlan.Index(index.name(), among(columns, index.columns())))
@@ -121,7 +122,15 @@ public final class Migration {
                         ? null
                         : new TablePlan.Partition(
                                 among(columns, List.of(partition.column())).get(0), partition.by()),
-                TableSettings.NONE.with(TablePlan.DISPLACE, true));
+                TableSettings.NONE
+                        .with(TablePlan.DISPLACE, true)
+                        .with(TablePlan.HAS_KEYLESS_ROWS, plan.isTracked() && hasNullIn(key)));
+    }
+
+    private boolean hasNullIn(List<Column> key) {
+        return !key.isEmpty()
+                && session.holds("SELECT EXISTS (SELECT FROM " + Sql.name(move.origin()) + " WHERE num_nulls("
+                        + Sql.list(key, column -> Sql.name(column.name())) + ") > 0)");
     }
 
     /** None, unless all are there. */

@@ -48,12 +48,12 @@ public record Move(TableName origin, TableName destination, Decision decision, b
                         row.getString(6).equals("manual")));
     }
 
-    /** The tables that rowhaul did not make, and archived to make room. */
-    public static Set<TableName> usersArchives(Session session) {
+    /** The archives that never expire: users' tables, and those that were forced aside with history of their own. */
+    public static Set<TableName> lastingArchives(Session session) {
         return !session.holds("SELECT to_regclass('_rowhaul.migrations') IS NOT NULL")
                 ? Set.of()
                 : Set.copyOf(session.query(
-                        "SELECT destination_schema, archive FROM _rowhaul.migrations WHERE archive_is_users",
+                        "SELECT destination_schema, archive FROM _rowhaul.migrations WHERE archive IS NOT NULL AND (archive_is_users OR decision = 'forced_replace')",
                         row -> new TableName(row.getString(1), row.getString(2))));
     }
 

@@ -2,6 +2,7 @@ package dev.rowhaul.target.rename;
 
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
+import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableName;
@@ -9,6 +10,7 @@ import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.claim.Claim;
 import dev.rowhaul.target.claim.Claimed;
 import dev.rowhaul.target.claim.Locks;
+import dev.rowhaul.target.state.Made;
 import dev.rowhaul.target.state.StoredState;
 import java.util.HashSet;
 import java.util.List;
@@ -33,16 +35,25 @@ public final class Predecessor {
                 || (exists && !isSuperseded(session, plan))) {
             return Optional.empty();
         }
+        // An archive's source was dropped, so today's table of that name is another.
+        List<TableName> names = copies.stream()
+                .filter(copy -> Archive.timeOf(copy.name()).isEmpty())
+                .toList();
+        // Rows are handed to a name once: whoever drops that table wants it afresh, not with old rows and old grants.
         Optional<TableName> latest = session.first(
                         """
                 SELECT schema_name, table_name FROM _rowhaul.tables t JOIN _rowhaul.slices ON table_id = t.id
                 WHERE (schema_name, table_name) IN (SELECT * FROM unnest(?::text[], ?::text[]))
                   AND label = '' AND detached_at IS NULL AND relation = to_regclass(format('%I.%I', schema_name, table_name))
+                  AND NOT (superseded AND EXISTS (SELECT FROM _rowhaul.migrations
+                    WHERE (origin_schema, origin_name, destination_schema, destination_name) = (schema_name, table_name, ?, ?)))
                 ORDER BY superseded, claimed_at DESC
                 """,
                         row -> new TableName(row.getString(1), row.getString(2)),
-                        copies.stream().map(TableName::schema).toArray(String[]::new),
-                        copies.stream().map(TableName::name).toArray(String[]::new))
+                        names.stream().map(TableName::schema).toArray(String[]::new),
+                        names.stream().map(TableName::name).toArray(String[]::new),
+                        plan.target().schema(),
+                        plan.target().name())
                 // One that another run is writing is a copy in its own right.
                 .filter(origin -> Locks.holder(session, Locks.key(origin, null)).isEmpty());
         List<String> withheld =
@@ -53,6 +64,11 @@ public final class Predecessor {
                         + String.join(", ", withheld)
                         + ". To keep them, drop this table and those columns, and run again");
             }
+            return Optional.empty();
+        }
+        if (latest.isPresent() && mayHideFilteredRows(session, plan, latest.get())) {
+            tally.note("does not take over the flagged rows of " + latest.get()
+                    + ", as some may be from before its `where` changed. They stay there");
             return Optional.empty();
         }
         if (latest.isPresent() && !fits(session, plan, latest.get(), exists)) {
@@ -118,6 +134,20 @@ public final class Predecessor {
                 .map(Relation.Attribute::name)
                 .filter(name -> !wanted.contains(name))
                 .toList();
+    }
+
+    /** Rows that a changed filter leaves out are flagged like deleted ones, and must not reach another schema either. */
+    private static boolean mayHideFilteredRows(Session session, TablePlan plan, TableName origin) {
+        return !origin.schema().equals(plan.target().schema())
+                && plan.isTracked()
+                && plan.settings().get(Setting.WHERE).isPresent()
+                && StoredState.read(session, origin)
+                                .made()
+                                .get(Made.Part.FILTER)
+                                .size()
+                        > 1
+                && session.holds(
+                        "SELECT EXISTS (SELECT FROM " + Sql.name(origin) + " WHERE " + TablePlan.DELETED + ")");
     }
 
     /** The checkpoint holds only if nobody has truncated or rewritten the origin since. */

@@ -170,11 +170,12 @@ public final class Indexes {
                 columns.add(partition.column().name());
             }
             Index unique = new Index(Kind.UNIQUE, table + "_pkey", List.copyOf(columns));
-            boolean keepsOlderRows = (plan.isTracked() || plan.keepsOthersRows())
-                    && (isPresent(target, unique)
-                            || target.key().stream()
-                                    .map(Field::name)
-                                    .anyMatch(target.shape().added()::contains));
+            boolean keepsOlderRows = plan.settings().is(TablePlan.HAS_KEYLESS_ROWS)
+                    || ((plan.isTracked() || plan.keepsOthersRows())
+                            && (isPresent(target, unique)
+                                    || target.key().stream()
+                                            .map(Field::name)
+                                            .anyMatch(target.shape().added()::contains)));
             indexes.add(
                     partition != null || keepsOlderRows || hasUsersPrimaryKey(target)
                             ? unique

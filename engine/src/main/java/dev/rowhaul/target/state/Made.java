@@ -18,6 +18,8 @@ public record Made(Map<String, String> entries) {
         INDEX("index:"),
         /** Column name, or nothing for the table, to the source's comment. */
         COMMENT("comment:"),
+        /** The hash of each {@code where} that a tracked table has had, to nothing. */
+        FILTER("filter:"),
         /** Column name to the partitions' unit. */
         PARTITION("partition:");
 

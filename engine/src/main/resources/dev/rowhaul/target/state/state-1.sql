@@ -133,6 +133,7 @@ CREATE TABLE _rowhaul.models (
   grain text NOT NULL,                 -- the settings that belong to its fingerprint
   columns text[] NOT NULL,
   renamed_columns text[] NOT NULL,     -- the new names that its header declared
+  first_built_at timestamptz NOT NULL DEFAULT now(),
   built_at timestamptz NOT NULL DEFAULT now(),
   superseded boolean NOT NULL DEFAULT false, -- it was handed on to another name after that
   PRIMARY KEY (schema_name, relation_name)
