@@ -1,10 +1,7 @@
 package dev.rowhaul.connect;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secrets;
-import java.net.URLDecoder;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -129,22 +126,12 @@ final class Url {
 
     private static void put(Map<String, String> settings, String name, @Nullable String raw) {
         if (raw != null) {
-            String value = decode(raw);
+            String value = Urls.decode(raw);
             if (name.endsWith("password")) {
                 Secrets.register(raw);
                 Secrets.register(value);
             }
             settings.put(name, value);
-        }
-    }
-
-    /** Text that is not percent-encoded UTF-8 throughout, such as {@code 100%}, is meant as it stands. */
-    private static String decode(String raw) {
-        try {
-            String decoded = URLDecoder.decode(raw.replace("+", "%2B"), UTF_8);
-            return decoded.indexOf('\uFFFD') >= 0 || decoded.indexOf('\0') >= 0 ? raw : decoded;
-        } catch (IllegalArgumentException e) {
-            return raw;
         }
     }
 }

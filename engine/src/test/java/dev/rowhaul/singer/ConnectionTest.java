@@ -63,7 +63,7 @@ class ConnectionTest {
             assertThat(folder.resolve("known_hosts")).content().contains(":" + bastion.port());
             tunnel.put("private_key_password", "shut sesame");
             assertThatThrownBy(() -> sync(config))
-                    .hasMessageContaining("passphrase")
+                    .hasMessageContainingAll("`private_key` of", "`private_key_password` does not open it")
                     .hasMessageNotContainingAny("sesame", "BEGIN");
         }
     }

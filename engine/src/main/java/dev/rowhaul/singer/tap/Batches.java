@@ -1,12 +1,11 @@
 package dev.rowhaul.singer.tap;
 
+import dev.rowhaul.connect.Urls;
 import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -53,7 +52,7 @@ record Batches(Path folder, String prefix, boolean gzip, long rows) {
         String text = root.text();
         try {
             if (text.startsWith("file://")) {
-                return Path.of(URLDecoder.decode(text.substring(7).replace("+", "%2B"), StandardCharsets.UTF_8));
+                return Path.of(Urls.decode(text.substring(7)));
             } else if (!text.contains("://")) {
                 return Path.of(text);
             }

@@ -3,6 +3,7 @@ package dev.rowhaul.singer.tap;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.Tally;
+import dev.rowhaul.singer.Advice;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.transfer.Retry;
 import java.util.List;
@@ -44,7 +45,8 @@ record Job(
 
     void report(Choice stream) {
         tally(stream).strategy(stream.method().name(), null);
-        tally(stream).finish(failures.get(stream.id()));
+        Failure failure = failures.get(stream.id());
+        tally(stream).finish(failure == null ? null : Advice.reworded(failure));
     }
 
     /** Opens something for a stream. After a passing fault the table is described anew, as it may have been altered. */

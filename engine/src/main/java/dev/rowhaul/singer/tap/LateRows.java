@@ -26,7 +26,6 @@ final class LateRows {
     private final long knownUpTo;
     private final long earlierGapAt;
     private long gapAt;
-    private boolean hasPrevious;
     private long previous;
     private @Nullable Long beforeGap;
 
@@ -38,20 +37,19 @@ final class LateRows {
         this.start = start;
         this.earlierGapAt = bookmark.number(GAP_SEEN_AT, 0, Long.MAX_VALUE, 0);
         this.knownUpTo = upTo == null ? Long.MIN_VALUE : upTo;
-        this.hasPrevious = from != null;
+        // Numbering starts at 1, so in a first run the numbers below the lowest row are a gap too.
         this.previous = from == null ? 0 : from;
     }
 
     /** In ascending order. A gap counts until it has been there for longer than a transaction lasts. */
     void see(long number) {
-        if (hasPrevious && number > previous && number - 1 > previous) {
+        if (number > previous && number - 1 > previous) {
             long seenAt = number > knownUpTo ? start.getEpochSecond() : earlierGapAt;
             if (start.getEpochSecond() - seenAt < LONGEST_TRANSACTION.toSeconds()) {
                 beforeGap = beforeGap == null ? previous : beforeGap;
                 gapAt = Math.max(gapAt, seenAt);
             }
         }
-        hasPrevious = true;
         previous = number;
     }
 

@@ -158,7 +158,9 @@ final class Tables {
     }
 
     private TableSettings settings(Choice choice, SourceTable table) {
-        TableSettings settings = TableSettings.NONE.with(Setting.NAMES, Names.KEEP);
+        TableSettings settings = TableSettings.NONE
+                .with(Setting.NAMES, Names.KEEP)
+                .with(Setting.ALLOW_ROW_SECURITY, options.allowRowSecurity());
         List<String> needed = new ArrayList<>();
         if (choice.key() == null) {
             table.indexes().stream()

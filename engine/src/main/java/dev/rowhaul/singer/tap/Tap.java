@@ -3,6 +3,7 @@ package dev.rowhaul.singer.tap;
 import dev.rowhaul.run.Event;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
+import dev.rowhaul.singer.Advice;
 import dev.rowhaul.singer.JsonValue;
 import dev.rowhaul.singer.Plugin;
 import dev.rowhaul.source.Source;
@@ -81,6 +82,14 @@ public final class Tap {
     }
 
     private void perform(Messages messages, Consumer<Job> work) {
+        try {
+            connectAndPerform(messages, work);
+        } catch (Failure e) {
+            throw Advice.reworded(e);
+        }
+    }
+
+    private void connectAndPerform(Messages messages, Consumer<Job> work) {
         Source source = connect.get();
         Tables tables = Retry.call(run, "source", () -> new Tables(source, source.origin(), options, run));
         Map<String, Failure> failures = new LinkedHashMap<>();

@@ -1,12 +1,10 @@
 package dev.rowhaul.singer.target;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.rowhaul.connect.Urls;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URLDecoder;
 import java.util.zip.GZIPInputStream;
 
 /** A file that a BATCH message names. */
@@ -35,10 +33,6 @@ final class BatchFile {
     private static File file(String url) {
         String path = url.replaceFirst("^file:(//(localhost(?=/))?)?", "");
         File literal = new File(path);
-        try {
-            return literal.exists() ? literal : new File(URLDecoder.decode(path.replace("+", "%2B"), UTF_8));
-        } catch (IllegalArgumentException e) {
-            return literal;
-        }
+        return literal.exists() ? literal : new File(Urls.decode(path));
     }
 }

@@ -17,15 +17,6 @@ final class Destination {
     /** The checkpoint's mark of a table whose tap is known to send states. */
     private static final String SENDS_STATES = "STATE";
 
-    /** The advice that holds for a sync, and what stands for it in a target's config. */
-    private static final String[][] ADVICE = {
-        {"(Use another schema, name or|Set) `label`.*", "Give the stream another table in `table_names`."},
-        {"with `as`", "in `table_names`"},
-        {"`schema` or --schema", "`default_target_schema`"},
-        {"set `layout: tracked` to keep deleted rows", "turn `hard_delete` off"},
-        {"`key`", "`key_properties`"}
-    };
-
     private final Claimed table;
     private final List<Column> form;
     private boolean overwrites;
@@ -106,13 +97,7 @@ final class Destination {
 
     static Failure about(Object table, Failure failure) {
         String message = failure.getMessage();
-        if (message.startsWith(table + ": ")) {
-            return failure;
-        }
-        for (String[] advice : ADVICE) {
-            message = message.replaceFirst(advice[0], advice[1]);
-        }
-        return Failure.of(failure.kind(), table + ": " + message, failure);
+        return message.startsWith(table + ": ") ? failure : Failure.of(failure.kind(), table + ": " + message, failure);
     }
 
     private Stage stage() {

@@ -3,6 +3,7 @@ package dev.rowhaul.singer.target;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
+import dev.rowhaul.singer.Advice;
 import dev.rowhaul.target.Target;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,6 +40,8 @@ public record Loader(Options options, Target target, Run run, BooleanSupplier st
             }
             streams.finish();
             return streams.results();
+        } catch (Failure e) {
+            throw Advice.reworded(e);
         }
     }
 }

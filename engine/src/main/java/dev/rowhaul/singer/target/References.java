@@ -1,5 +1,6 @@
 package dev.rowhaul.singer.target;
 
+import dev.rowhaul.connect.Urls;
 import dev.rowhaul.run.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -61,12 +62,21 @@ final class References {
         return whole;
     }
 
+    /** A pointer is a URL's fragment, and so may be percent-encoded. */
     private Map<?, ?> find(String pointer) {
-        String[] steps = pointer.split("/", -1);
+        String[] steps = Urls.decode(pointer).split("/", -1);
         Object found = steps[0].equals("#") ? root : null;
         for (int i = 1; i < steps.length; i++) {
-            found = Schema.of(found).keywords().get(steps[i].replace("~1", "/").replace("~0", "~"));
+            found = step(found, steps[i].replace("~1", "/").replace("~0", "~"));
         }
         return Schema.of(found).keywords();
+    }
+
+    private static @Nullable Object step(@Nullable Object from, String name) {
+        if (from instanceof List<?> list && name.matches("\\d{1,9}")) {
+            int index = Integer.parseInt(name);
+            return index < list.size() ? list.get(index) : null;
+        }
+        return Schema.of(from).keywords().get(name);
     }
 }

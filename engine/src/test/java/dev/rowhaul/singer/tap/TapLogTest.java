@@ -3,6 +3,7 @@ package dev.rowhaul.singer.tap;
 import static dev.rowhaul.run.Failure.Kind.CONFIG;
 import static dev.rowhaul.run.Failure.Kind.SOURCE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
@@ -160,6 +161,15 @@ class TapLogTest {
         source.execute("DROP TABLE bag");
         pipeline.state = Pipeline.json(Json.text(pipeline.state.plain()).replace(position(), "nowhere"));
         pipeline.fails(CONFIG, "bookmarks.public-t", "has been altered");
+    }
+
+    @Test
+    void adviceSpeaksOfTheCatalogAndTheConfig() {
+        create(Server.POSTGRES, "CREATE UNLOGGED TABLE loose (n int PRIMARY KEY)");
+        pipeline.fails(SOURCE, "public-loose", "Copy it with FULL_TABLE or INCREMENTAL.");
+
+        pipeline.config.put("session_sqls", List.of("SET nonsense = 1"));
+        assertThatThrownBy(pipeline::discover).hasMessageContaining("`session_sqls`");
     }
 
     @Test

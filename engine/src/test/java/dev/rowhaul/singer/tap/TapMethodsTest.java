@@ -134,6 +134,15 @@ class TapMethodsTest {
     }
 
     @Test
+    void theFirstNumberMayCommitLateToo() {
+        source.execute("DELETE FROM t WHERE id = 1");
+        pipeline.select("t", "\"replication_key\": \"id\"").sync();
+        source.execute("INSERT INTO t (id) VALUES (1)");
+
+        assertThat(ids(pipeline.sync())).containsExactly("1", "2", "3");
+    }
+
+    @Test
     void aTimeThatCommitsLateIsSent() {
         String insert = "INSERT INTO t (id, seen) VALUES (%d, '%tF %<tT')";
         LocalDateTime now = LocalDateTime.now(ZoneOffset.UTC);

@@ -348,6 +348,14 @@ class TargetLoadingTest extends OnOneDatabase {
     }
 
     @Test
+    void aReferenceMayBeEncodedOrPointIntoAList() {
+        load(schema(ID + ", `a b`: {`anyOf`: [{`type`: `null`}, {`type`: `boolean`}]},"
+                + " `c`: {`$ref`: `#/properties/a%20b/anyOf/1`}, `d`: {`$ref`: `#/properties/a b/anyOf/2`}"));
+
+        assertThat(columns()).containsExactly("id bigint", "a b boolean", "c boolean", "d text");
+    }
+
+    @Test
     void aRaggedArrayIsRefused() {
         config.put("validate_records", false);
         String schema = schema(ID + ", `a`: {`type`: `array`, `items`: {`type`: `integer`}}");
