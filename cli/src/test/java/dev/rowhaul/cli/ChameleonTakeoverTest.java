@@ -194,6 +194,41 @@ class ChameleonTakeoverTest {
         assertThat(target.rows("TABLE \"Shop\".archive ORDER BY 1")).containsExactly("1|1", "2|2");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"sync --table archive", "follow --once --table archive", "verify --repair --table archive"})
+    void decodesTheRowsThatOnlyAnArchiveHas(String command) {
+        source.execute("""
+                DROP TABLE archive;
+                CREATE TABLE archive (k binary(2) PRIMARY KEY, photo blob, digits varbinary(4), unknown blob);
+                INSERT INTO archive VALUES (x'AB00', x'00FF', 'cafe', NULL)""");
+        target.execute("""
+                DROP TABLE "Shop".archive;
+                CREATE TABLE "Shop".archive (k bytea PRIMARY KEY, photo bytea, digits bytea, unknown bytea);
+                INSERT INTO "Shop".archive VALUES ('ab', '00FF', 'cafe', NULL), ('CD01', '5c78', 'beef', 'f00d')""");
+        String words = "decodes the hex digits of k in every row, decodes the hex digits of photo in every row";
+        assertThat(run("plan --table archive").exited(0).out()).contains(words);
+
+        run(command).exited(command.startsWith("verify") ? 1 : 0);
+        run("sync --full --table archive").exited(0);
+
+        assertThat(target.rows("SELECT encode(k, 'hex'), encode(photo, 'hex'), encode(digits, 'escape'),"
+                        + " encode(unknown, 'escape') FROM \"Shop\".archive ORDER BY 1"))
+                .containsExactly("ab00|00ff|cafe|NULL", "cd01|5c78|beef|f00d");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"sync", "follow --once"})
+    void localTimesBlockAnArchiveToo(String command) {
+        source.execute("""
+                ALTER TABLE archive ADD at timestamp NULL;
+                SET time_zone = '+00:00'; UPDATE archive SET at = '2026-01-02 03:00'""");
+        target.execute("ALTER TABLE \"Shop\".archive ADD at timestamp DEFAULT '2026-01-02 04:00'");
+
+        assertThat(run(command + " --table archive").exited(5).err()).contains("the column at", "+01:00");
+
+        assertThat(target.rows("SELECT DISTINCT at FROM \"Shop\".archive")).containsExactly("2026-01-02 04:00:00");
+    }
+
     @Test
     void detachSetsSequencesAndAddsForeignKeys() {
         run("detach --table Order* --table tokens").exited(0);

@@ -23,10 +23,27 @@ public final class Takeover {
      * @throws dev.rowhaul.run.Failure if the merge would {@linkplain ZoneShift shift local times}
      */
     public static Optional<String> describe(Stage stage) {
-        TargetTable target = stage.table().target();
-        if (!target.awaitsTakeover() || stage.isUnused()) {
+        return isTakeover(stage) ? describe(stage, new HexDigits(stage).columns()) : Optional.empty();
+    }
+
+    /** As {@link #describe(Stage)}, and then corrects what the merge cannot. */
+    public static Optional<String> begin(Stage stage) {
+        if (!isTakeover(stage)) {
             return Optional.empty();
         }
+        HexDigits hex = new HexDigits(stage);
+        List<Field> encoded = hex.columns();
+        Optional<String> words = describe(stage, encoded);
+        encoded.forEach(hex::decode);
+        return words;
+    }
+
+    private static boolean isTakeover(Stage stage) {
+        return stage.table().target().awaitsTakeover() && !stage.isUnused();
+    }
+
+    private static Optional<String> describe(Stage stage, List<Field> encoded) {
+        TargetTable target = stage.table().target();
         new ZoneShift(stage).refuse();
         List<String> added = target.shape().added();
         if (added.contains(TablePlan.DELETED)
@@ -47,10 +64,11 @@ public final class Takeover {
                         "SELECT " + Sql.list(conditions, condition -> "count(*) FILTER (WHERE " + condition + ")")
                                 + " FROM " + match.bothSides() + " WHERE "
                                 + String.join(" OR ", conditions.subList(0, 3)),
-                        counts -> words(counts, fields, target));
+                        counts -> words(counts, fields, encoded, target));
     }
 
-    private static String words(ResultSet counts, List<Field> fields, TargetTable target) throws SQLException {
+    private static String words(ResultSet counts, List<Field> fields, List<Field> encoded, TargetTable target)
+            throws SQLException {
         List<String> columns = new ArrayList<>();
         long values = 0;
         for (int i = 0; i < fields.size(); i++) {
@@ -71,6 +89,7 @@ public final class Takeover {
         if (counts.getLong(2) > 0 && !target.plan().skipsDeletes()) {
             steps.add((target.flagsDeletes() ? "flags " : "deletes ") + count(counts.getLong(2), "row"));
         }
+        encoded.forEach(field -> steps.add("decodes the hex digits of " + field.name() + " in every row"));
         return "takes the table over: " + (steps.isEmpty() ? "its rows are the source's" : String.join(", ", steps));
     }
 

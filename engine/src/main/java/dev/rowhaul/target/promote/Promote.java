@@ -283,8 +283,8 @@ public final class Promote {
 
         Map<Delivery, Merge> merges = new HashMap<>();
         each(
-                turn.stream().filter(Delivery::isWhole).toList(),
-                one -> takeovers.put(one, Takeover.describe(one.stage())));
+                turn.stream().filter(Delivery::mayTakeOver).toList(),
+                one -> takeovers.put(one, Takeover.begin(one.stage())));
         turn.forEach(one -> merges.put(one, new Merge(one.stage(), one.scope())));
         List<Delivery> childrenFirst = new ArrayList<>(turn);
         Collections.reverse(childrenFirst);

@@ -38,6 +38,11 @@ public record Delivery(
         return scope == Scope.ALL && stage.kind() != Stage.Kind.KEYS && stage.kind() != Stage.Kind.CHANGES;
     }
 
+    /** An archive's first stage holds every row too, though it deletes none. */
+    public boolean mayTakeOver() {
+        return isWhole() || (table().plan().skipsDeletes() && stage.kind() == Stage.Kind.ROWS);
+    }
+
     public TableName name() {
         return table().plan().target();
     }

@@ -155,8 +155,8 @@ final class Replica {
                 events.warn(
                         key,
                         event == SkippedEvent.DELETE
-                                ? "keeps rows that the source no longer has, so their hex-encoded bytea values cannot be"
-                                        + " corrected. Decode those before the first run."
+                                ? "keeps rows that the source no longer has. Check that `plan` says it decodes the"
+                                        + " hex digits of each bytea column of those tables."
                                 : "holds for the log only. The first run, a `sync` and a heal bring every row up to date.");
             }
         }
