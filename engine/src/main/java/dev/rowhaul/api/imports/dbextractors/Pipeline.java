@@ -5,6 +5,7 @@ import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.ssh.Ssh;
+import dev.rowhaul.table.Names;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import java.util.ArrayList;
@@ -56,7 +57,7 @@ final class Pipeline {
         List<Optional<String>> labels = new ArrayList<>();
         for (String database : databases) {
             Optional<String> label = table.label(database, databases.size());
-            SourceConfig source = server.source(dialect, database, way).withSchema(table.outputSchema());
+            SourceConfig source = server.source(dialect, database, way).withSchema(Names.cut(table.outputSchema()));
             TableSettings settings = table.settings(dialect, label).then(server.settings());
             sources.add(source, table.name(dialect), runs ? settings.with(TablePlan.HAS_SIBLINGS, true) : settings);
             labels.add(label);

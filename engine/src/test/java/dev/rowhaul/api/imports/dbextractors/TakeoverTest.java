@@ -43,6 +43,7 @@ class TakeoverTest {
     private TestDatabase source;
     private TestDatabase target;
     private String connection = "";
+    private String schema = "raw";
     private String output = "t";
     private int port;
     private String top = "";
@@ -227,14 +228,15 @@ class TakeoverTest {
         source = database(Server.MARIADB);
         source.execute("CREATE TABLE t (id int PRIMARY KEY); INSERT INTO t VALUES (1)");
         output = "ž".repeat(40);
-        target.execute(
-                "CREATE TABLE raw.%1$s (id int, %2$s); INSERT INTO raw.%1$s VALUES (8, '', '', false), (9, '', '', true)"
-                        .formatted(output, METADATA));
+        schema = "č".repeat(40);
+        target.execute("""
+                CREATE SCHEMA %1$s; CREATE TABLE %1$s.%2$s (id int, %3$s);
+                INSERT INTO %1$s.%2$s VALUES (8, '', '', false), (9, '', '', true)""".formatted(schema, output, METADATA));
 
         run("");
         run("");
 
-        assertThat(target.rows("SELECT id, _deleted_in_source FROM raw." + output + " ORDER BY id"))
+        assertThat(target.rows("SELECT id, _deleted_in_source FROM " + schema + "." + output + " ORDER BY id"))
                 .containsExactly("1|f", "9|t");
     }
 
@@ -357,7 +359,7 @@ class TakeoverTest {
         Endpoint from = Endpoint.parse(source.readerUrl(), null);
         String config = """
                 {DIALECT: %s, SOURCE_DB: {host: %s, port: %s, user: %s, password: '%s', database: '%s', %s},
-                 TABLE: {source_name: t, output_schema: raw, output_name: %s, %s}, LOAD_SETTINGS: {%s}, %s}
+                 TABLE: {source_name: t, output_schema: %s, output_name: %s, %s}, LOAD_SETTINGS: {%s}, %s}
                 """.formatted(
                         from.scheme(),
                         from.host(),
@@ -366,6 +368,7 @@ class TakeoverTest {
                         from.password().value(),
                         from.database(),
                         connection,
+                        schema,
                         output,
                         table,
                         load,
