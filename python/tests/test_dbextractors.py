@@ -91,17 +91,32 @@ def test_all_missing_keys_are_named_together():
         rowhaul.run({"TABLE": {"source_name": "items"}}, "mysql")
 
 
-def test_the_target_comes_from_the_mage_project(config, target, monkeypatch, tmp_path, request):
+@pytest.mark.parametrize(
+    ("password", "other"),
+    [
+        ("env_var('DWH_PASSWORD')", "mage_secret_var('absent')"),
+        ("mage_secret_var('dwh') | trim", "env_var('UNSET')"),
+    ],
+)
+def test_the_target_comes_from_the_mage_project(config, target, monkeypatch, tmp_path, request, password, other):
     url = urlsplit(target.url)
     (tmp_path / "mage_ai/settings").mkdir(parents=True)
     (tmp_path / "mage_ai/settings/repo.py").write_text(f"def get_repo_path(): return {str(tmp_path)!r}")
+    (tmp_path / "mage_ai/data_preparation/shared").mkdir(parents=True)
+    (tmp_path / "mage_ai/data_preparation/shared/utils.py").write_text(
+        "from os import getenv\n"
+        f"store = {{'dwh': {target.password!r}}}\n"
+        "def get_template_vars(): return {'env_var': getenv, 'mage_secret_var': store.__getitem__}"
+    )
     (tmp_path / "io_config.yaml").write_text(f"""
+        default:
+          AWS_REGION: {{{{ {other} }}}}
         dwh:
           POSTGRES_HOST: {url.hostname}
           POSTGRES_PORT: {url.port}
           POSTGRES_DBNAME: {target.name}
           POSTGRES_USER: {target.name}
-          POSTGRES_PASSWORD: "{{{{ env_var('DWH_PASSWORD') }}}}"
+          POSTGRES_PASSWORD: "{{{{ {password} }}}}"
         """)
     monkeypatch.syspath_prepend(tmp_path)
     request.addfinalizer(lambda: [sys.modules.pop(name) for name in list(sys.modules) if name.startswith("mage_ai")])

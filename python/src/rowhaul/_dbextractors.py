@@ -1,6 +1,7 @@
 """The entry point of dbextractors. The engine translates its configurations."""
 
 import json
+import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from importlib import import_module
@@ -25,8 +26,11 @@ def run(config: Mapping[str, Any], dialect: str, logger: _engine.Logger | None =
     if find_spec("pandas") is None:
         raise ImportError("rowhaul.run returns a DataFrame. Install pandas, or use rowhaul.sync.")
     runtime = {key: kwargs[key] for key in _RUNTIME_KEYS if key in kwargs}
+    arguments = ["import", "dbextractors", "-", "--sync"]
+    if file := _io_config():
+        arguments.append(f"--io-config={file}")
+        runtime["io_config"] = _rendered(file, logger or _engine.LOGGER)
     payload = json.dumps({**config, "DIALECT": dialect, "RUNTIME": runtime}, indent=1, default=_plain)
-    arguments = ["import", "dbextractors", "-", "--sync", *_mage_arguments()]
     with ThreadPoolExecutor(1, "rowhaul") as pool:
         # Importing pandas takes as long as a small table does.
         pandas = pool.submit(import_module, "pandas")
@@ -43,11 +47,25 @@ def _plain(value: object) -> object:
     return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
-def _mage_arguments() -> list[str]:
-    """Names the Mage project's io_config.yaml, which only Mage can find."""
+def _io_config() -> Path | None:
+    """The Mage project's io_config.yaml, which only Mage can find."""
+    if os.environ.get("DBX_TARGET_DSN"):
+        return None  # The engine would not read it, so no store is asked for its secrets.
     try:
-        project = import_module("mage_ai.settings.repo").get_repo_path()
+        file = Path(import_module("mage_ai.settings.repo").get_repo_path(), "io_config.yaml")
     except ImportError:
-        return []
-    file = Path(project, "io_config.yaml")
-    return [f"--io-config={file}"] if file.is_file() else []
+        return None
+    return file if file.is_file() else None
+
+
+def _rendered(file: Path, logger: _engine.Logger) -> str | None:
+    """Its text as Mage renders it, secrets included. Without that, the engine renders what it can."""
+    try:
+        functions = import_module("mage_ai.data_preparation.shared.utils").get_template_vars()
+        template = import_module("jinja2").Template(
+            file.read_text(encoding="utf-8"), finalize=lambda value: "" if value is None else value
+        )
+        return str(template.render(**functions))
+    except Exception as error:  # It may concern a profile that is not used. Its message may hold a secret.
+        logger.warning(f"Mage could not render {file}: {type(error).__name__}. Only its env_var templates count.")
+        return None

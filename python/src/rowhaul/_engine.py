@@ -17,8 +17,8 @@ from rowhaul._launcher import launcher
 
 Logger = logging.Logger | logging.LoggerAdapter  # type: ignore[type-arg]  # Python 3.10 cannot subscript it.
 
-_LOGGER = logging.getLogger("rowhaul")
-_LOGGER.addHandler(logging.NullHandler())
+LOGGER = logging.getLogger("rowhaul")
+LOGGER.addHandler(logging.NullHandler())
 _LOWEST_FAILURE = 2  # 1 only says that differences were found.
 _MOST_LINES_QUOTED = 20
 
@@ -43,7 +43,7 @@ def run(arguments: Sequence[str], stdin: str = "", logger: Logger | None = None)
 def execute(arguments: Sequence[str], stdin: str = "", logger: Logger | None = None) -> Outcome:
     """As `run`, but a command that fails is an outcome like any other."""
     payload = stdin.encode()
-    log = _Log(logger or _LOGGER)
+    log = _Log(logger or LOGGER)
     with _start(arguments) as process, ThreadPoolExecutor(1, "rowhaul") as pool:
         assert process.stderr
         try:

@@ -70,7 +70,9 @@ public record Warehouse(
             asked.ifPresent(any -> top.warn("TARGET_PROFILE", "is ignored, as there is no io_config.yaml."));
             return Optional.empty();
         }
-        Value file = Document.readForeign(ioConfig, this::render);
+        // Only Mage can render all of its templates, so a caller that has it passes on the outcome.
+        Optional<String> rendered = Key.of(top.optional("RUNTIME"), "io_config").text();
+        Value file = Document.readForeign(ioConfig, text -> rendered.orElseGet(() -> render(text)));
         Value profile = file.entries().get(asked.orElse("warehouse"));
         if (profile == null) {
             if (asked.isPresent()) {
