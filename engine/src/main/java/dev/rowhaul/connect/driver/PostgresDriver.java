@@ -41,6 +41,7 @@ final class PostgresDriver {
         int readSeconds = Integer.parseInt(properties.getProperty("socketTimeout", "0"));
         properties.put("connectTimeout", Integer.toString(endpoint.connectSeconds()));
         properties.put("socketTimeout", Integer.toString(endpoint.connectSeconds()));
+        properties.put("sslResponseTimeout", Integer.toString(endpoint.connectSeconds() * 1000));
         String url = "jdbc:postgresql://" + endpoint.address() + "/" + URLEncoder.encode(endpoint.database(), UTF_8);
         Connection connection = new org.postgresql.Driver().connect(url, properties);
         connection.setNetworkTimeout(Runnable::run, readSeconds * 1000);

@@ -7,11 +7,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.rowhaul.connect.Client;
 import dev.rowhaul.connect.Connector;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.testing.Proxy;
 import dev.rowhaul.testing.Server;
 import dev.rowhaul.testing.TestDatabase;
+import dev.rowhaul.testing.TlsServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,6 +108,19 @@ class DriversTest {
             String sql = server.isPostgres() ? "SELECT 1, pg_sleep(2.2)" : "SELECT 1, sleep(2.2)";
 
             assertThat(Client.ask(Client.to(database.url() + "?connect_timeout=2"), sql))
+                    .isEqualTo("1");
+        }
+    }
+
+    /** Left to itself, pgjdbc waits five seconds for the answer to its first packet. */
+    @Test
+    void aServerThatIsSlowToWakeHasTheWholeConnectTimeout() {
+        try (TestDatabase database = TlsServer.POSTGRES.newDatabase();
+                Proxy proxy = Proxy.to(database.url())) {
+            proxy.stall();
+            CompletableFuture.delayedExecutor(6500, TimeUnit.MILLISECONDS).execute(proxy::resume);
+
+            assertThat(Client.ask(Client.to(proxy.url() + "?sslmode=require&connect_timeout=60"), "SELECT 1"))
                     .isEqualTo("1");
         }
     }
