@@ -29,7 +29,6 @@ final class AlterTable {
             MariaDBParser.AlterByDefaultCharsetContext.class,
             MariaDBParser.AlterByAddPartitionContext.class,
             MariaDBParser.AlterByCoalescePartitionContext.class,
-            MariaDBParser.AlterByReorganizePartitionContext.class,
             MariaDBParser.AlterByAnalyzePartitionContext.class,
             MariaDBParser.AlterByCheckPartitionContext.class,
             MariaDBParser.AlterByOptimizePartitionContext.class,
@@ -78,6 +77,11 @@ final class AlterTable {
             return options.tableOption().stream()
                     .noneMatch(option ->
                             option.getText().matches("(?is)WITH.*|UNION.*|CONNECTION.*|ENGINE=?+(?!INNODB).*"));
+        }
+        if (clause instanceof MariaDBParser.AlterByReorganizePartitionContext reorganize) {
+            // New ranges must cover the old ones, but the rows of a value that the new lists lack are deleted.
+            return reorganize.partitionDefinition().stream()
+                    .allMatch(MariaDBParser.PartitionComparisonContext.class::isInstance);
         }
         return HARMLESS.contains(clause.getClass())
                 || (clause instanceof MariaDBParser.AlterByDropConstraintCheckContext drop && drop.CHECK() != null);

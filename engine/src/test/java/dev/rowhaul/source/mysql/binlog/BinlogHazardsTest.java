@@ -3,7 +3,10 @@ package dev.rowhaul.source.mysql.binlog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.rowhaul.connect.Client;
+import dev.rowhaul.connect.Connector;
 import dev.rowhaul.connect.Endpoint;
+import dev.rowhaul.connect.Session;
 import dev.rowhaul.contract.Reads;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
@@ -139,6 +142,45 @@ class BinlogHazardsTest {
         assertThat(replica.rows("t")).containsExactly("1|1", "11|1", "21|1");
         assertThat(replica.after("ALTER TABLE t DROP PARTITION p0")).containsExactly("t");
         assertThat(replica.rows("t")).containsExactly("11|1", "21|1");
+    }
+
+    @Test
+    void rowsThatAReorganizedListLeavesOutAreRemoved() {
+        replica.start("""
+                CREATE TABLE t (id int PRIMARY KEY, v int) PARTITION BY LIST (id) (PARTITION p VALUES IN (1, 2));
+                INSERT INTO t VALUES (1, 0), (2, 0)""");
+
+        replica.after("ALTER TABLE t REORGANIZE PARTITION p INTO (PARTITION q VALUES IN (1))");
+
+        assertThat(replica.source.rows("SELECT * FROM t")).containsExactly("1|0");
+        assertThat(replica.rows("t")).containsExactly("1|0");
+    }
+
+    /** MariaDB stands in for MySQL 8.0, as neither knows SHOW BINARY LOG STATUS. */
+    @Test
+    void theLogsEndIsAskedForInTheSpellingThatTheServerKnows() {
+        try (Connector connector = Client.to(replica.url);
+                Session session = connector.session()) {
+            String file =
+                    new LogServer(false, false, "", 0, true).status(session).file();
+
+            assertThat(replica.source.rows("SHOW BINARY LOGS")).anyMatch(row -> row.startsWith(file + "|"));
+        }
+    }
+
+    @Test
+    void aListenerThatThrowsEndsTheStreamAndMissesNothing() {
+        replica.source.execute(TABLE);
+        try (BinlogTranscript transcript = new BinlogTranscript(replica.url, "t")) {
+            replica.source.execute("INSERT INTO t VALUES (5, 'five'), (6, 'six')");
+            transcript.onRow = () -> {
+                throw new IllegalStateException("no room");
+            };
+            assertThatThrownBy(transcript::catchUp).hasMessage("no room");
+
+            transcript.onRow = () -> {};
+            assertThat(transcript.catchUp()).hasSize(2);
+        }
     }
 
     /** The offset is a real one, and resuming there would miss the delete. */

@@ -29,6 +29,7 @@ final class BinlogTranscript extends OneTableListener implements AutoCloseable {
     private final List<String> rows = new ArrayList<>();
     private final List<Position> transactions = new ArrayList<>();
     final List<String> heals = new ArrayList<>();
+    Runnable onRow = () -> {};
     private final String definition;
     private Position position;
     private Position goal;
@@ -165,6 +166,7 @@ final class BinlogTranscript extends OneTableListener implements AutoCloseable {
 
     @Override
     public void end(Operation operation, BitSet absent) {
+        onRow.run();
         RowCursor cursor = row.cursor();
         if (cursor.next() && operation != Operation.DELETE) {
             rows.add(describe(cursor));
