@@ -56,16 +56,16 @@ public final class Target implements AutoCloseable {
     /**
      * With row security off, a policy that would hide rows from a merge is an error instead. At the default page cost,
      * a merge of one row in a hundred would scan the whole table. The last statement lets
-     * the server notice that a killed run's client is gone, and free its lock; not every platform has that setting.
+     * the server notice that a killed run's client is gone, and free its lock. Version 14 has that setting only on Linux.
      */
     private static final String SESSION = Sql.EXACT_TEXT + "; SET lock_timeout = '" + Locks.USUAL_TIMEOUT + "';" + """
             SET statement_timeout = 0; SET idle_in_transaction_session_timeout = 0;
             SET default_transaction_isolation = 'read committed'; SET row_security = off; SET jit = off; SET plan_cache_mode = force_generic_plan; SET random_page_cost = 1.1;
-            SET client_min_messages = error; SET work_mem = '64MB'; SET temp_buffers = '64MB'; SET maintenance_work_mem = '256MB';
+            SET quote_all_identifiers = off; SET client_min_messages = error; SET work_mem = '64MB'; SET temp_buffers = '64MB'; SET maintenance_work_mem = '256MB';
             SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
             SELECT set_config(name, '0', false) FROM pg_settings WHERE name IN ('idle_session_timeout', 'transaction_timeout');
             SELECT set_config(name, '500', false) FROM pg_settings
-            WHERE name = 'client_connection_check_interval' AND version() ~* 'linux|darwin|bsd'
+            WHERE name = 'client_connection_check_interval' AND version() ~* '^PostgreSQL (?!14).*(darwin|bsd)|linux'
             """;
 
     /** A table that has been loaded, and where from. */

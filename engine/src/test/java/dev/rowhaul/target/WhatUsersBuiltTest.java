@@ -97,6 +97,28 @@ class WhatUsersBuiltTest extends TargetSuite {
     }
 
     @Test
+    void theServersWayOfSpellingSqlChangesNothing() {
+        buildWhatASwapCarries();
+        target.execute("CREATE VIEW paths AS SELECT name || '\\n' AS path FROM copy.item");
+        String old = oid("copy.item");
+        target.executeAsAdmin("""
+                ALTER ROLE %1$s_owner SET quote_all_identifiers = on;
+                ALTER ROLE %1$s_owner SET standard_conforming_strings = off;
+                ALTER ROLE %1$s_owner SET transform_null_equals = on""".formatted(target.name()));
+        source.execute("ALTER TABLE item ALTER name TYPE text, ALTER price TYPE bigint, ADD seen date");
+
+        reload();
+        source.execute("UPDATE item SET seen = '2020-01-02' WHERE id = 2");
+        sync();
+        source.execute("UPDATE item SET seen = NULL WHERE id = 2");
+
+        assertThat(sync().strategy()).isEqualTo("hash_diff");
+        assertThat(oid("copy.item")).isNotEqualTo(old);
+        assertThat(target.rows("SELECT * FROM copy.item ORDER BY id")).containsExactly("1|pen|6|NULL", "2|ink|7|NULL");
+        assertThat(target.rows("SELECT ascii(right(path, 2)) FROM paths")).containsOnly("92");
+    }
+
+    @Test
     void anotherOwnerStays() {
         target.execute("GRANT USAGE, CREATE ON SCHEMA copy TO " + role + "; ALTER TABLE copy.item OWNER TO " + role);
         List<String> before = target.rows(DEFINITIONS);
