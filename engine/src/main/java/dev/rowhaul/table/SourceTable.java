@@ -23,11 +23,23 @@ public record SourceTable(
     /**
      * An index on plain columns over all rows.
      *
-     * @param btree whether it orders whole values, and so serves ranges and can be copied as a B-tree
+     * @param btree whether it orders whole values, and so can be copied as a B-tree
      * @param clustered whether rows lie in its order, so that reading in that order costs no more than a scan
+     * @param ranged whether it orders whole values as the source compares them, and so serves ranges
      */
     public record Index(
-            String name, List<String> columns, boolean primary, boolean unique, boolean btree, boolean clustered) {}
+            String name,
+            List<String> columns,
+            boolean primary,
+            boolean unique,
+            boolean btree,
+            boolean clustered,
+            boolean ranged) {
+        public Index(
+                String name, List<String> columns, boolean primary, boolean unique, boolean btree, boolean clustered) {
+            this(name, columns, primary, unique, btree, clustered, btree);
+        }
+    }
 
     public record ForeignKey(String name, List<String> columns, TableName parent, List<String> parentColumns) {}
 

@@ -137,7 +137,7 @@ public record TablePlan(
         List<String> names = key.stream().map(column -> column.source().name()).toList();
         return from.indexes().stream()
                 .filter(index ->
-                        index.btree() && index.unique() && index.columns().equals(names))
+                        index.ranged() && index.unique() && index.columns().equals(names))
                 .findFirst();
     }
 

@@ -37,8 +37,12 @@ final class FirebirdFixture implements Fixture {
     @Override
     public Set<Capability> lacks() {
         return FirebirdDatabase.majorVersion() < 4
-                ? Set.of(Capability.SCHEMAS, Capability.SERVER_DIGESTS, Capability.SHARED_SNAPSHOT)
-                : Set.of(Capability.SCHEMAS, Capability.SERVER_DIGESTS);
+                ? Set.of(
+                        Capability.SCHEMAS,
+                        Capability.SERVER_DIGESTS,
+                        Capability.TEXT_RANGES,
+                        Capability.SHARED_SNAPSHOT)
+                : Set.of(Capability.SCHEMAS, Capability.SERVER_DIGESTS, Capability.TEXT_RANGES);
     }
 
     /** DAY is reserved, only NOT NULL gives old rows a default, and an INSERT takes one row. */

@@ -180,6 +180,21 @@ class FirebirdTest extends OnOneSource {
         }
     }
 
+    /** Enough rows for a diff to ask for more than one range, whose bound would then hide its twin. */
+    @Test
+    void keysThatAnIndexAndAComparisonOrderDifferentlyAllStay() {
+        scene.inSource("CREATE TABLE n (i int); CREATE TABLE t (k varchar(20) PRIMARY KEY)");
+        fill("n", 130, String::valueOf);
+        scene.inSource("""
+                INSERT INTO t SELECT a.i || '-' || b.i FROM n a CROSS JOIN n b;
+                INSERT INTO t SELECT a.i || '-' || b.i || ASCII_CHAR(9) FROM n a CROSS JOIN n b""");
+
+        for (int run = 0; run < 3; run++) {
+            sync("");
+            assertThat(scene.inTarget("SELECT count(*) FROM t")).containsExactly("33800");
+        }
+    }
+
     @Test
     void saysWhatIsWrongWithALoginOrARight() {
         // Unlike a script, this grants nothing.

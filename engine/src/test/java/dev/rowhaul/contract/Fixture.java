@@ -20,6 +20,8 @@ public interface Fixture {
         NETWORK,
         /** Columns and expressions are held to their types, so those arrive with their widths. */
         STATIC_TYPES,
+        /** A text key has ranges in any collation. */
+        TEXT_RANGES,
         /** The catalogue has comments, and the names of foreign keys. */
         ANNOTATIONS
     }

@@ -7,6 +7,7 @@ import dev.rowhaul.run.TableResult;
 import dev.rowhaul.source.Filter;
 import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.source.Source;
+import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Key;
 import dev.rowhaul.table.Range;
 import dev.rowhaul.table.TablePlan;
@@ -19,6 +20,8 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Full loads of tables that are too large for a case folder. Each has a column n that numbers its rows. */
 abstract class LoadsContract extends Subject {
@@ -55,6 +58,22 @@ abstract class LoadsContract extends Subject {
     void caseInsensitiveTextKeys() {
         List<String> starts = List.of("a", "B", "c", "D", "é", "F", "_", "z''", "Z\\", "😀");
         loadsEachRowOnce(fixture.caseInsensitiveTable(OTHER_COLUMNS), i -> "'" + starts.get(i % 10) + i + "'");
+    }
+
+    /** Under PAD SPACE a tab sorts before the end of a string, and an index may disagree. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void eachTextKeyPartsThoseBeforeItFromTheRest(boolean anyCase) {
+        List<String> keys = List.of("a", "a\t", "a\tb", "a\n", "a b", "a-b", "ab", "Ac", "b", "B\t", "\t");
+        scene.inSource(anyCase ? fixture.caseInsensitiveTable(OTHER_COLUMNS) : keyed("varchar(40)"));
+        fill("t", keys.size(), i -> "'" + keys.get(i) + "', " + i + ", ''");
+        try (Source source = scene.openSource()) {
+            TablePlan plan = Reads.plan(source, "t");
+            assertThat(plan.rangeIndex().isPresent()).isEqualTo(anyCase || fixture.has(Capability.TEXT_RANGES));
+            if (plan.rangeIndex().isPresent()) {
+                Reads.assertRangesAgreeWithOrder(source, plan, keys.size());
+            }
+        }
     }
 
     @Test
@@ -142,6 +161,11 @@ abstract class LoadsContract extends Subject {
     private void rangesAreEvenAndKeysFindTheirRows() {
         try (Source source = scene.openSource()) {
             TablePlan plan = Reads.plan(source, "t");
+            if (!fixture.has(Capability.TEXT_RANGES)
+                    && plan.rangeIndex().isEmpty()
+                    && plan.key().stream().anyMatch(column -> column.codec() == Codec.TEXT)) {
+                return;
+            }
             assertThat(plan.rangeIndex()).isPresent();
             var number = List.of(plan.columns().get(plan.key().size()));
             try (Snapshot snapshot = source.snapshot(List.of(plan), 1)) {

@@ -1,12 +1,16 @@
 package dev.rowhaul.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.rowhaul.source.Filter;
 import dev.rowhaul.source.Reader;
 import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.table.Column;
+import dev.rowhaul.table.Key;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.Planner;
+import dev.rowhaul.table.Range;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.RowCursor;
 import dev.rowhaul.table.SourceTable;
@@ -55,6 +59,31 @@ public final class Reads {
     public static List<String> rows(Reader reader, TablePlan plan, List<Column> columns, Filter filter) {
         RowBuffer buffer = new RowBuffer(1 << 28);
         reader.read(plan, columns, filter, () -> buffer);
+        return rows(buffer, columns);
+    }
+
+    /** Each key must part the rows that come up to it, in the source's order, from those that follow. */
+    public static void assertRangesAgreeWithOrder(Source source, TablePlan plan, int count) {
+        try (Snapshot snapshot = source.snapshot(List.of(plan), 1)) {
+            Reader reader = snapshot.reader();
+            RowBuffer buffer = new RowBuffer(1 << 28);
+            reader.readInOrder(plan, plan.columns(), Filter.NONE, () -> buffer);
+            List<String> inOrder = rows(buffer, plan.columns());
+            assertThat(inOrder).hasSize(count);
+            RowCursor row = buffer.cursor();
+            for (int upTo = 1; row.next(); upTo++) {
+                Key key = plan.keyOf(row, plan.columns()).orElseThrow();
+                assertThat(rows(reader, plan, plan.columns(), new Filter.InRange(new Range(null, key))))
+                        .as("up to %s", key)
+                        .containsExactlyInAnyOrderElementsOf(inOrder.subList(0, upTo));
+                assertThat(rows(reader, plan, plan.columns(), new Filter.InRange(new Range(key, null))))
+                        .as("after %s", key)
+                        .containsExactlyInAnyOrderElementsOf(inOrder.subList(upTo, count));
+            }
+        }
+    }
+
+    private static List<String> rows(RowBuffer buffer, List<Column> columns) {
         List<String> rows = new ArrayList<>();
         for (RowCursor cursor = buffer.cursor(); cursor.next(); ) {
             StringJoiner row = new StringJoiner("|");

@@ -152,7 +152,7 @@ final class Catalogue extends JdbcCatalogue {
                         relation.name,
                         relation.kind == VIEW,
                         own,
-                        indexes.stream().map(Catalogue::index).toList(),
+                        indexes.stream().map(index -> index(index, own)).toList(),
                         indexes.stream()
                                 .filter(index -> index.get(0).reference != null)
                                 .map(Catalogue::foreignKey)
@@ -258,10 +258,13 @@ final class Catalogue extends JdbcCatalogue {
         return new Estimate(rows, rows * width);
     }
 
-    private static Index index(List<Segment> segments) {
+    private static Index index(List<Segment> segments, List<SourceColumn> columns) {
         Segment first = segments.get(0);
-        return new Index(
-                first.index, segments.stream().map(Segment::column).toList(), first.primary, first.unique, true, false);
+        List<String> names = segments.stream().map(Segment::column).toList();
+        boolean ranged = columns.stream()
+                .filter(column -> names.contains(column.name()))
+                .allMatch(column -> Declaration.of(column).isIndexedAsCompared());
+        return new Index(first.index, names, first.primary, first.unique, true, false, ranged);
     }
 
     private static ForeignKey foreignKey(List<Segment> segments) {

@@ -84,6 +84,14 @@ record Declaration(String name, int size, int scale, String characterSet, String
         return !characterSet.equals(CharacterSets.OCTETS);
     }
 
+    /**
+     * A comparison pads text with spaces and an index trims them, so they disagree on whether a string comes before
+     * itself followed by a tab. With either as a bound, the other is in no range. ICU's collations trim in both.
+     */
+    boolean isIndexedAsCompared() {
+        return !isString() || !isText() || collation.matches("(\\w+_)?UNICODE(_CI(_AI)?)?");
+    }
+
     /** The most that a string stores. */
     int bytes() {
         return size * CharacterSets.mostBytesPerCharacter(characterSet);

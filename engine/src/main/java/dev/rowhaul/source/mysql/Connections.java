@@ -29,11 +29,15 @@ final class Connections {
             /*M!100101 , max_statement_time = 0 */
             /*M!100300 , idle_transaction_timeout = 0, idle_readonly_transaction_timeout = 0 */""";
 
-    /** Without a result character set, strings arrive as stored. MariaDB would turn a long IN list into a join. */
+    /**
+     * Without a result character set, strings arrive as stored. A sort must see the whole of any key, and needs room for
+     * fifteen. MariaDB would turn a long IN list into a join.
+     */
     private static final String EXACTNESS = """
             time_zone = '+00:00', sql_mode = '', character_set_client = utf8mb4, character_set_connection = utf8mb4,
             character_set_results = NULL, sql_select_limit = 18446744073709551615, sql_auto_is_null = 0,
-            sql_quote_show_create = 1, autocommit = 1, completion_type = NO_CHAIN
+            sql_quote_show_create = 1, autocommit = 1, completion_type = NO_CHAIN,
+            max_sort_length = 32768, sort_buffer_size = CAST(GREATEST(@@sort_buffer_size, 2097152) AS UNSIGNED)
             /*!80003 , information_schema_stats_expiry = 0 */
             /*!80030 , show_gipk_in_create_table_and_information_schema = ON */
             /*M!100318 , in_predicate_conversion_threshold = 0 */""";

@@ -19,6 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MySqlKeysTest extends OnBothServers {
     private int tables;
@@ -55,6 +57,28 @@ class MySqlKeysTest extends OnBothServers {
             assertKeys("INET6", "'::'", "'::ffff:1.2.3.4'", "'2001:db8::1'");
             assertKeys("UUID", "'ffffffff-0000-1000-8000-000000000001'", "'00000000-0000-1000-8000-000000000002'");
         }
+    }
+
+    /** The key is not the clustered one, so the server sorts, by default on the first 1,024 bytes alone. */
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "VARCHAR(600) COLLATE utf8mb4_unicode_ci",
+                "VARCHAR(600) COLLATE utf8mb4_bin",
+                "VARCHAR(600)",
+                "VARBINARY(2000)"
+            })
+    void longKeysSortByTheirLastCharacter(String type) {
+        database.execute("""
+                CREATE TABLE t (id INT PRIMARY KEY, k %s NOT NULL UNIQUE, v INT);
+                INSERT INTO t SELECT id, CONCAT(REPEAT('ﬃ', 599), ending), 0
+                FROM (SELECT 1 id, 'c' ending UNION SELECT 2, 'a' UNION SELECT 3, 'd' UNION SELECT 4, 'b') given""".formatted(type));
+        TablePlan plan = plan(
+                Reads.describe(source, "t"),
+                TableSettings.NONE.with(Setting.KEY, List.of(new Setting.KeyPart("k", null))));
+
+        assertThat(plan.rangeIndex()).isPresent();
+        Reads.assertRangesAgreeWithOrder(source, plan, 4);
     }
 
     @Test
