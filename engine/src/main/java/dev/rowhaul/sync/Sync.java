@@ -83,6 +83,7 @@ public final class Sync {
     private List<TableResult> run(Consumer<List<List<Task>>> syncGroups) {
         boolean atomic = options.contains(SyncOption.ATOMIC);
         roster.forgetDropped();
+        roster.refuseTakenNames();
         roster.migrateRenamed();
         List<Task> tasks = tasks();
         roster.unreachable()
@@ -117,6 +118,7 @@ public final class Sync {
         roster.unreachable()
                 .forEach((feed, failure) -> previews.add(
                         new Preview(feed.name(), EVERY_TABLE, EVERY_TABLE, "none", "", 0, List.of(), failure)));
+        roster.refuseTakenNames();
         Map<Task, Predecessor> renamed = roster.renamed();
         for (Task task : tasks()) {
             Predecessor old = renamed.get(task);

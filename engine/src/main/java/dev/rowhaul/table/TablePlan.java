@@ -62,7 +62,7 @@ public record TablePlan(
         return isTracked(settings);
     }
 
-    private static boolean isTracked(TableSettings settings) {
+    public static boolean isTracked(TableSettings settings) {
         return settings.get(Setting.LAYOUT, Setting.Layout.MIRROR) == Setting.Layout.TRACKED;
     }
 

@@ -4,8 +4,10 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.table.Glob;
+import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
+import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import dev.rowhaul.target.Target;
 import dev.rowhaul.target.claim.Claim;
@@ -18,6 +20,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -178,6 +181,37 @@ public final class Roster {
                         e.kind(), "cannot take over the rows of " + old.move().origin() + ": " + e.getMessage(), e));
             }
         });
+    }
+
+    /** Fails a table that {@code as} puts in the place of another's tracked copy, and that other while it has no copy elsewhere. */
+    public void refuseTakenNames() {
+        Map<Feed, List<Target.Copy>> copies = new HashMap<>();
+        for (Task taker : all) {
+            if (taker.settings().get(Setting.AS).isPresent() && taker.label().isEmpty()) {
+                copies.computeIfAbsent(taker.feed(), feed -> target.copies(feed.name())).stream()
+                        .filter(copy -> copy.table().equals(taker.target())
+                                && !copy.from().equals(taker.from()))
+                        .forEach(
+                                copy -> refuseTakenName(taker, copy, Objects.requireNonNull(copies.get(taker.feed()))));
+            }
+        }
+    }
+
+    private void refuseTakenName(Task taker, Target.Copy taken, List<Target.Copy> copies) {
+        for (Task owner : all) {
+            if (owner.feed() == taker.feed()
+                    && !owner.target().equals(taker.target())
+                    && TablePlan.isTracked(owner.settings())
+                    && taken.from().equals(owner.from())) {
+                Failure why = Failure.blocked(taker.from() + " would be copied into " + taker.target()
+                        + ", which has the history of " + owner.from() + ". Move that to " + owner.target()
+                        + " in a run of its own, and then drop " + taker.target() + ".");
+                taker.fail(why);
+                if (copies.stream().noneMatch(copy -> copy.table().equals(owner.target()))) {
+                    owner.fail(why);
+                }
+            }
+        }
     }
 
     /** Has the history forget the tables that left their source before they ever loaded. */

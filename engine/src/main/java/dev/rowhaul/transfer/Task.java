@@ -151,6 +151,10 @@ public final class Task {
         return Optional.ofNullable(Planner.label(settings, feed.origin())).orElse("");
     }
 
+    TableSettings settings() {
+        return settings;
+    }
+
     private Failure missing() {
         return Failure.source("the source has no table " + from + ", or this user may not see it. Any copy is kept."
                 + " Check the name and the rights, or take it out of the configuration.");

@@ -119,6 +119,28 @@ class RenamedCopyTest extends OnAProject {
     }
 
     @Test
+    void aNameThatPassesToAnotherTableMixesNoHistories() {
+        Function<Rowhaul, List<TableResult>> all = rowhaul -> rowhaul.sync(Selection.ALL);
+        String passed = "layout: tracked, as: u}, other: {layout: tracked, as: t";
+        sync("copy", "layout: tracked");
+        source.execute("DELETE FROM t WHERE id = 1; INSERT INTO other VALUES (9)");
+        sync("copy", "layout: tracked");
+
+        assertThat(run("copy", passed, all))
+                .hasSize(2)
+                .allSatisfy(one -> assertThat(one.error()).contains("in a run of its own"));
+        sync("copy", "layout: tracked, as: u");
+        assertThat(run("copy", passed, all))
+                .extracting(one -> one.failure() == null)
+                .containsExactly(false, true);
+        db.execute("DROP TABLE copy.t");
+        run("copy", passed, all);
+
+        assertThat(db.rows("SELECT id FROM copy.t")).containsExactly("9");
+        assertThat(db.rows("SELECT id FROM copy.u ORDER BY 1")).containsExactly("1", "2", "3");
+    }
+
+    @Test
     void aFollowedTableKeepsItsFlaggedRows() {
         run("copy", "layout: tracked", rowhaul -> rowhaul.follow(Selection.ALL, true));
         source.execute("DELETE FROM t WHERE id = 1");
