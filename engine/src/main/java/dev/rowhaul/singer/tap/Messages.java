@@ -90,6 +90,8 @@ final class Messages {
     }
 
     private void sendState() {
+        // To a target, an empty bookmark says that its stream may end without another state.
+        bookmarks.values().removeIf(Map.of()::equals);
         long start = out.written();
         out.line(Json.object("type", "STATE", "value", Json.object("bookmarks", bookmarks)));
         out.flush();

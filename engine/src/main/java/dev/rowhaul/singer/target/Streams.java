@@ -48,6 +48,7 @@ final class Streams implements AutoCloseable {
     private final Queue<RowBuffer> spare = new ArrayBlockingQueue<>(2);
 
     private @Nullable String state;
+    private String lastState = "{}";
     private long statesRead;
     private boolean tapSendsStates;
     private long bufferedBytes;
@@ -142,6 +143,7 @@ final class Streams implements AutoCloseable {
     /** @param value null for one that is not printed */
     void state(@Nullable String value) {
         state = value == null ? state : value;
+        lastState = value == null ? "{}" : value;
         statesRead++;
         tapSendsStates = true;
     }
@@ -210,11 +212,13 @@ final class Streams implements AutoCloseable {
 
     /** The protocol has no end marker, but a tap that sends states follows each finished stream with one. */
     void finish() {
+        LastState last = new LastState(lastState);
         for (Stream stream : streams.values()) {
             if (options.requiresFinalState
                     && tapSendsStates
                     && stream.statesBefore == statesRead
-                    && stream.retiresAtTheEnd()) {
+                    && stream.retiresAtTheEnd()
+                    && !last.isFinalFor(stream.header.stream())) {
                 breakOff();
                 throw Failure.source("stream " + stream.header.stream() + ": the input ends without a STATE after it,"
                         + " as when a tap has failed, so its table keeps the rows that did not come. Run the tap again."

@@ -154,6 +154,13 @@ class TapMethodsTest {
     }
 
     @Test
+    void noStateHoldsAnEmptyBookmark() {
+        pipeline.state = Pipeline.json("{\"bookmarks\": {\"other\": {}}}");
+
+        assertThat(pipeline.sync().state.require("bookmarks").entries()).isEmpty();
+    }
+
+    @Test
     void aTestSendsOneRecordOrNone() {
         assertThat(pipeline.test(false).types()).containsExactly("SCHEMA", "RECORD");
         assertThat(pipeline.test(true).types()).containsExactly("SCHEMA");

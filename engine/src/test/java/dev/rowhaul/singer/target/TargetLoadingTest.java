@@ -298,6 +298,31 @@ class TargetLoadingTest extends OnOneDatabase {
     }
 
     @Test
+    void aStreamWhoseBookmarkCannotChangeEndsWithoutAState() {
+        String state = "{`type`: `STATE`, `value`: {%s`bookmarks`: {`%s`: %s}}}";
+        String children = "{`partitions`: [{`context`: {`parent`: 1}%s}]}";
+        config.put("hard_delete", true);
+        load(SCHEMA, activate(1), row(1, "a"), row(2, "b"), row(3, "c"), state(1));
+
+        for (String unfinished : List.of(
+                state.formatted("", "other", "{}"),
+                state.formatted("", "t", "{`starting_replication_value`: null}"),
+                state.formatted("", "t", children.formatted(", `progress_markers`: {}")),
+                state.formatted("`currently_syncing`: `t`, ", "t", "{}"))) {
+            assertThat(failure(SCHEMA, activate(2), row(1, "d"), unfinished, row(2, "e")))
+                    .as(unfinished)
+                    .hasMessageContaining("without a STATE");
+        }
+
+        load(SCHEMA, activate(3), row(1, "f"), state.formatted("", "t", "{}"), row(2, "g"));
+        assertThat(idsAndValues()).containsExactly("1|f", "2|g");
+        assertThat(states).last().isEqualTo("{\"bookmarks\": {\"t\": {}}}");
+        config.put("load_method", "overwrite");
+        load(state.formatted("", "t", children.formatted("")), SCHEMA, row(4, "h"));
+        assertThat(idsAndValues()).containsExactly("4|h");
+    }
+
+    @Test
     void aStateWaitsOnlyForAnActivationThatHasRowsToRetire() {
         load(SCHEMA, versioned(1, 1), versioned(2, 1));
 
