@@ -130,9 +130,12 @@ public record Declaration(
             case TIME -> false;
             // With a scale, a literal is rounded for an index look-up.
             case FLOAT, DOUBLE -> scale == ABSENT;
-            // TEXT and BLOB sort by their first max_sort_length bytes only.
+            // TEXT and BLOB sort by their first max_sort_length bytes only, and latin7 otherwise than it compares.
             case STRING ->
-                !typeName.endsWith("text") && !typeName.endsWith("blob") && CharacterSets.isReversible(characterSet());
+                !typeName.endsWith("text")
+                        && !typeName.endsWith("blob")
+                        && !characterSet().equals("latin7")
+                        && CharacterSets.isReversible(characterSet());
             case LABELS, JSON, GEOMETRY, VECTOR, UNKNOWN -> false;
         };
     }

@@ -95,9 +95,9 @@ class MySqlKeysTest extends OnBothServers {
     @Test
     void keysThatALiteralCannotMatchExactlyHaveNoRanges() {
         database.execute(
-                "CREATE TABLE t (e ENUM('z','a'), s SET('x'), f FLOAT(7,3), j VARCHAR(9) CHARSET cp932, b TEXT, t TIME)");
+                "CREATE TABLE t (e ENUM('z','a'), s SET('x'), f FLOAT(7,3), j VARCHAR(9) CHARSET cp932, b TEXT, t TIME, l CHAR(9) CHARSET latin7)");
 
-        assertThat(Reads.describe(source, "t").columns()).hasSize(6).noneMatch(SourceColumn::comparable);
+        assertThat(Reads.describe(source, "t").columns()).hasSize(7).noneMatch(SourceColumn::comparable);
     }
 
     @Test

@@ -180,6 +180,24 @@ class MySqlSnapshotTest extends OnBothServers {
     }
 
     @Test
+    void anotherDialectsSqlModeIsUndone() {
+        try (Source meddled = connect(
+                server == Server.MARIADB ? "SET sql_mode = 'ORACLE,EMPTY_STRING_IS_NULL'" : "SET sql_mode = 'ANSI'")) {
+            assertThat(Reads.rows(meddled, plan("t"))).isEqualTo(rows("t"));
+        }
+    }
+
+    @Test
+    void aViewHasRoomToSortLongText() {
+        database.execute("""
+                CREATE TABLE notes (a LONGTEXT, b LONGTEXT) COLLATE utf8mb4_unicode_ci;
+                INSERT INTO notes VALUES (REPEAT('x', 50000), REPEAT('y', 50000)), ('a', 'b');
+                CREATE VIEW v AS SELECT LENGTH(a) n FROM notes ORDER BY a, b LIMIT 9""");
+
+        assertThat(rows("v")).containsExactlyInAnyOrder("1", "50000");
+    }
+
+    @Test
     void badSessionSqlIsAConfigurationFault() {
         for (String sql : List.of("SET nope = 1", "SET NAMES latin1", "DELETE FROM t")) {
             try (Source broken = connect(sql)) {
