@@ -18,7 +18,7 @@ public record JdbcUrl(String text) {
             "(?is)jdbc:(?!(?:mysql|mariadb|postgres(?:ql)?|sqlserver|mssql|firebird(?:sql)?):)[\\w-]+:.+");
     /** {@code //user:password@}, where the password is not a port, or {@code user/password@} as Oracle has it. */
     private static final Pattern LOGIN = Pattern.compile(
-            "(?is)(?<start>[^/?;]*//|jdbc:(?:[\\w-]+:)*(?:oracle:\\w+|thin):)(?:(?<=//)[^:/?;\\[]*:(?!\\d+[/?;:,])|(?<=:)[^/@]+/)(?<password>.*)@");
+            "(?is)(?<start>[^/?;]*//|jdbc:(?:[\\w-]+:){0,8}(?:oracle:\\w+|thin):)(?:(?<=//)[^:/?;\\[]*:(?!\\d+[/?;:,])|(?<=:)[^/@]+/)(?<password>.*)@");
 
     private static final Pattern SECRET_SETTING = Pattern.compile(
             "(?is)(?:pass\\w*|pwd|secret\\w*|token|key|credentials?)\\s*=\\s*(?:\\{((?:[^}]|}})*+)}|([^;&]*))");

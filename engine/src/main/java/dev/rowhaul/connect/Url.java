@@ -27,6 +27,9 @@ final class Url {
                     + "(?:(?:\\\\|%5[Cc])(?<instance>[\\w$#]+))?(?::(?<port>\\d{1,5}))?(?:/(?<database>[^?]*))?(?:\\?(?<query>.*))?");
     private static final Pattern PARAMETER = Pattern.compile("(?s)([A-Za-z][\\w.-]*)=(.*)");
 
+    /** Each reading copies the text, so a long one that is full of {@code @} would take the square of its length. */
+    private static final int MOST_READINGS = 100;
+
     private final String scheme;
     private final Map<String, String> parts = new LinkedHashMap<>();
     private final Map<String, String> query = new LinkedHashMap<>();
@@ -44,13 +47,14 @@ final class Url {
         String rest = hasScheme ? url.substring(scheme.end()) : url;
         if (hasScheme) {
             int at = -1;
+            int readings = 0;
             do {
                 Url reading = new Url(scheme.group(1).toLowerCase(Locale.ROOT));
                 if (reading.read(rest.substring(0, Math.max(at, 0)), rest.substring(at + 1))) {
                     return reading;
                 }
                 at = rest.indexOf('@', at + 1);
-            } while (at >= 0);
+            } while (at >= 0 && ++readings < MOST_READINGS);
         }
         int colon = rest.indexOf(':');
         if (colon >= 0 && colon < rest.lastIndexOf('@')) {

@@ -35,6 +35,14 @@ class UrlFuzzTest {
     }
 
     @Test
+    void aPieceThatIsRepeatedThousandsOfTimesTakesNeitherStackNorHeap() {
+        List<String> urls =
+                List.of("jdbc:" + "oracle:t:".repeat(8000), "mssql://" + "ann:SECRET@db./".repeat(8000) + "shop");
+
+        Fuzz.run(20, Failure.class, mutator -> mutator.pick(urls), UrlFuzzTest::shown);
+    }
+
+    @Test
     void noPieceOfAPasswordIsShownWhateverItHoldsUnencoded() {
         Fuzz.run(
                 10_000,
