@@ -4,6 +4,7 @@ import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.source.sqlite.SqliteSource;
 import dev.rowhaul.testing.Server;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -25,7 +26,7 @@ final class SqliteFixture implements Fixture {
 
     @Override
     public Set<Capability> lacks() {
-        return Set.of(Capability.values());
+        return EnumSet.complementOf(EnumSet.of(Capability.TEXT_RANGES));
     }
 
     @Override
