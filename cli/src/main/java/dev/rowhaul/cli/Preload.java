@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * class-data-sharing archive. Too many cost only disk space: a run touches just the pages that it needs.
  */
 final class Preload {
-    /** The packages of rowhaul and its libraries, and those of the JDK that a sync was seen to use. */
+    /** The packages of rowhaul and its libraries, and those of the JDK and of Temporal that a sync was seen to use. */
     private static final Pattern WANTED = Pattern.compile("""
             (?x) (dev.rowhaul | org.postgresql | org.mariadb | org.snakeyaml | com.fasterxml | com.dynatrace.hash4j.hashing
             | org.apache.sshd.(client|common|core) | net.i2p | org.slf4j | java.time | java.util.concurrent
@@ -27,6 +27,10 @@ final class Preload {
             | java.util(.function|.logging|.regex|.stream)? | java.security(.spec)? | javax.(crypto(.spec)?|net)
             | sun.(net | nio.(ch|fs) | security.(jca|provider|util) | util.(calendar|locale.provider))
             | com.sun.crypto.provider | jdk.internal.icu.\\w+) \\.[^.]+
+            | (io.temporal.(client | common | serviceclient | internal.(client|common|payload)) | com.uber.m3
+            | io.grpc.netty.shaded.io.(grpc | netty.(buffer | channel | util | handler.codec.http2))) \\..+
+            | io.temporal.api.(workflowservice|history|common|namespace|worker) \\. (?!.+\\$Builder) .+
+            | (io.grpc(.internal|.stub|.util)? | com.google.(protobuf | common.base)) \\.[^.]+
             """);
 
     private Preload() {}

@@ -8,8 +8,14 @@ import dev.rowhaul.spread.Hub;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.netty.shaded.io.grpc.netty.GrpcSslContexts;
+import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
+import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.grpc.netty.shaded.io.netty.channel.nio.NioIoHandler;
+import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContext;
 import io.grpc.netty.shaded.io.netty.handler.ssl.SslContextBuilder;
+import io.grpc.netty.shaded.io.netty.util.concurrent.DefaultThreadFactory;
 import io.temporal.api.enums.v1.TaskQueueType;
 import io.temporal.api.taskqueue.v1.TaskQueue;
 import io.temporal.api.workflowservice.v1.DescribeNamespaceRequest;
@@ -37,11 +43,17 @@ final class Service implements AutoCloseable {
     private final WorkflowServiceStubs stubs;
     private final WorkflowClient client;
 
+    /** gRPC's shared threads outlive their channel, and the JVM would wait 0.3 s for them on its way out. */
+    private final EventLoopGroup network =
+            new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory("temporal", true), NioIoHandler.newFactory());
+
     Service(Hub.Options options) {
         this.options = options;
         this.address = parse(options.address());
         WorkflowServiceStubsOptions.Builder connection = WorkflowServiceStubsOptions.newBuilder()
                 .setTarget("dns:///" + address)
+                .setChannelInitializer(channel ->
+                        ((NettyChannelBuilder) channel).eventLoopGroup(network).channelType(NioSocketChannel.class))
                 .setEnableHttps(options.tls());
         if (options.tls()) {
             connection.setSslContext(tls(options));
@@ -132,6 +144,8 @@ final class Service implements AutoCloseable {
     @Override
     public void close() {
         stubs.shutdownNow();
+        stubs.awaitTermination(1, TimeUnit.SECONDS);
+        network.shutdownGracefully(0, 0, TimeUnit.SECONDS).awaitUninterruptibly(1, TimeUnit.SECONDS);
     }
 
     @Override
