@@ -7,7 +7,6 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
@@ -70,7 +69,7 @@ public final class Connector implements AutoCloseable {
 
     /** Cuts every connection, so that threads which wait on the server fail now. Later sessions connect anew. */
     public void disconnect() {
-        borrowed.stream().map(Session::beginDiscard).toList().forEach(CompletableFuture::join);
+        Session.discardAll(borrowed);
         closeIdle();
         watchdog.stop();
         route.close();

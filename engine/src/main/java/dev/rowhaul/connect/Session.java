@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -148,7 +149,12 @@ public final class Session implements AutoCloseable {
         beginDiscard().join();
     }
 
-    CompletableFuture<?> beginDiscard() {
+    /** Side by side, since each can take a second over a stalled network. */
+    public static void discardAll(Collection<Session> sessions) {
+        sessions.stream().map(Session::beginDiscard).toList().forEach(CompletableFuture::join);
+    }
+
+    private CompletableFuture<?> beginDiscard() {
         discarded = true;
         return link.abort();
     }

@@ -39,7 +39,7 @@ public final class Snapshot implements AutoCloseable {
 
     /** Stops the readers from another thread. */
     public void abort() {
-        sessions.forEach(Session::discard);
+        Session.discardAll(sessions);
     }
 
     @Override
