@@ -20,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeSet;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
@@ -116,8 +117,8 @@ public final class Service {
             return well -> {};
         }
         Webhook webhook = new Webhook(config.webhook());
-        String identity =
-                config.webhook().value() + " " + rowhaul.config().target().url() + " " + activities.keySet();
+        // Neither the login nor the webhook, since mending one may be just what a restart is for.
+        String identity = rowhaul.targetLocation() + " " + new TreeSet<>(activities.keySet());
         Alerts alerts = new Alerts(
                 state, duties, webhook, new TargetAlert(identity, webhook, pulse, budget.patience(), log), log);
         chores.add(alerts);

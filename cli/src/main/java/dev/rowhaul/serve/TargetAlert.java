@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The target's own outage cannot be stored in the target, so what the webhook is owed of it is kept in a local file. */
 final class TargetAlert {
-    private static final String SENT = "";
+    /** Not empty, as a file is whose writing was cut short. */
+    private static final String SENT = "sent";
 
     private final Path file;
     private final Webhook webhook;

@@ -163,7 +163,8 @@ class ServeTest {
             }
             to.resume();
             hook.refusing = false;
-            try (Served served = new Served(folder, file)) {
+            String respelled = file.replace("postgresql://", "postgres://").replace(hook.url(), hook.url() + "?new");
+            try (Served served = new Served(folder, respelled)) {
                 assertThat(hook.await(4))
                         .containsExactly(
                                 "failure null *",

@@ -97,6 +97,11 @@ public final class Rowhaul implements AutoCloseable {
         return new Target(endpoint);
     }
 
+    /** Names the target's database, however its URL is spelled and whoever logs in. */
+    public String targetLocation() {
+        return embedded != null ? config.target().url() : endpoint.location();
+    }
+
     /** The names of the selected sources. */
     public List<String> sources(Selection selection) {
         return Sources.selected(config, selection).stream()
