@@ -1,5 +1,6 @@
 package dev.rowhaul.serve;
 
+import dev.rowhaul.run.Daemons;
 import dev.rowhaul.run.Failure;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
@@ -18,8 +19,7 @@ abstract class Chore {
     Chore(String name, Log log) {
         this.name = name;
         this.log = log;
-        this.thread = new Thread(this::repeat, "serve " + name);
-        thread.setDaemon(true);
+        this.thread = Daemons.create("serve " + name, this::repeat);
     }
 
     /** Does what is due, and returns how long to wait before the next step. */
@@ -37,10 +37,6 @@ abstract class Chore {
     final void stop() {
         stopping = true;
         wake();
-    }
-
-    final boolean isStopping() {
-        return stopping;
     }
 
     final boolean isAlive() {

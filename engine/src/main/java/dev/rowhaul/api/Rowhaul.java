@@ -316,10 +316,7 @@ public final class Rowhaul implements AutoCloseable {
         }
 
         void openTarget() {
-            Retry.call(run, "target", () -> {
-                target.open();
-                return true;
-            });
+            Retry.run(run, "target", target::open);
         }
 
         private static void join(CompletableFuture<Void> work) {

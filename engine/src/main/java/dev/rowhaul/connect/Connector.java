@@ -68,16 +68,12 @@ public final class Connector implements AutoCloseable {
     }
 
     /** Cuts every connection, so that threads which wait on the server fail now. Later sessions connect anew. */
-    public void disconnect() {
+    @Override
+    public void close() {
         Session.discardAll(borrowed);
         closeIdle();
         watchdog.stop();
         route.close();
-    }
-
-    @Override
-    public void close() {
-        disconnect();
     }
 
     /** @param silence null unless the watchdog cut the connection */

@@ -29,11 +29,16 @@ public final class Errors {
         return failure.getCause() instanceof SQLException error ? words(error) : failure.getMessage();
     }
 
+    /** The fields of PostgreSQL's own error behind a failure. */
+    public static Optional<ServerErrorMessage> details(Failure failure) {
+        return failure.getCause() instanceof PSQLException error
+                ? Optional.ofNullable(error.getServerErrorMessage())
+                : Optional.empty();
+    }
+
     /** Where in a statement PostgreSQL found the fault, in characters from 1; 0 if it does not say. */
     public static int position(Failure failure) {
-        ServerErrorMessage server =
-                failure.getCause() instanceof PSQLException error ? error.getServerErrorMessage() : null;
-        return server == null ? 0 : server.getPosition();
+        return details(failure).map(ServerErrorMessage::getPosition).orElse(0);
     }
 
     static boolean isConnectionLost(SQLException error) {

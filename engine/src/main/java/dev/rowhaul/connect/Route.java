@@ -4,6 +4,7 @@ import dev.rowhaul.connect.driver.Drivers;
 import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.connect.ssh.Tunnel;
 import dev.rowhaul.connect.tls.Tls;
+import dev.rowhaul.run.Daemons;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.LibraryLogs;
 import java.io.IOException;
@@ -28,18 +29,12 @@ final class Route {
                 abortInDriver();
                 return CompletableFuture.completedFuture(true);
             }
-            return CompletableFuture.runAsync(this::abortInDriver, Link::inBackground)
+            return CompletableFuture.runAsync(this::abortInDriver, work -> Daemons.start("rowhaul-abort", work))
                     .orTimeout(ABORT_MILLIS, TimeUnit.MILLISECONDS)
                     .handle((done, late) -> {
                         wire.cut();
                         return true;
                     });
-        }
-
-        private static void inBackground(Runnable work) {
-            Thread thread = new Thread(work, "rowhaul-abort");
-            thread.setDaemon(true);
-            thread.start();
         }
 
         private void abortInDriver() {

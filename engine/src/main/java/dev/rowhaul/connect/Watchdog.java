@@ -1,5 +1,6 @@
 package dev.rowhaul.connect;
 
+import dev.rowhaul.run.Daemons;
 import dev.rowhaul.run.Failure;
 import java.time.Duration;
 import java.util.Map;
@@ -52,8 +53,7 @@ final class Watchdog {
         }
         lastCleared.put(session, System.nanoTime());
         if (thread == null) {
-            Thread started = new Thread(this::patrol, "rowhaul-watchdog");
-            started.setDaemon(true);
+            Thread started = Daemons.create("rowhaul-watchdog", this::patrol);
             thread = started;
             started.start();
         }

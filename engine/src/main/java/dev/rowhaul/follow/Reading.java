@@ -1,5 +1,6 @@
 package dev.rowhaul.follow;
 
+import dev.rowhaul.run.Daemons;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.log.Log;
 import dev.rowhaul.source.log.Position;
@@ -17,11 +18,7 @@ final class Reading implements AutoCloseable {
     Reading(Log.Stream stream, Collector collector) {
         this.stream = stream;
         this.collector = collector;
-        this.reader = CompletableFuture.runAsync(this::read, work -> {
-            Thread thread = new Thread(work, "rowhaul-log");
-            thread.setDaemon(true);
-            thread.start();
-        });
+        this.reader = CompletableFuture.runAsync(this::read, work -> Daemons.start("rowhaul-log", work));
     }
 
     @Nullable

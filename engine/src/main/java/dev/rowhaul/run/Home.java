@@ -6,7 +6,7 @@ import java.nio.file.Path;
 public final class Home {
     private Home() {}
 
-    public static Path folder() {
+    static Path folder() {
         return Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
     }
 

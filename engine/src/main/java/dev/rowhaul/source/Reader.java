@@ -195,7 +195,7 @@ public final class Reader {
     }
 
     private RowCursor fetch(String query, long skipped, List<Column> columns) {
-        RowBuffer rows = new RowBuffer(Integer.MAX_VALUE / 2);
+        RowBuffer rows = RowBuffer.unbounded();
         dialect.streamRow(session, query, skipped, columns, () -> rows);
         return rows.cursor();
     }

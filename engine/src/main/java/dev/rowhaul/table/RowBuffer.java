@@ -37,6 +37,11 @@ public final class RowBuffer {
         this.capacity = capacity;
     }
 
+    /** One that is never full, for a caller that bounds its rows itself. */
+    public static RowBuffer unbounded() {
+        return new RowBuffer(Integer.MAX_VALUE / 2);
+    }
+
     public void startRow(int fields) {
         reserve(2);
         rowStart = size;

@@ -29,7 +29,7 @@ final class KnownRows {
 
     private static final int DIGEST_BYTES = 12;
 
-    private final RowBuffer entries = new RowBuffer(Integer.MAX_VALUE / 2);
+    private final RowBuffer entries = RowBuffer.unbounded();
     /** Where each entry starts, and after them where the last ends. */
     private final int[] starts;
     /** Entry numbers plus one; zero is free. */

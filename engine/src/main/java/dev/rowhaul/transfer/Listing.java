@@ -62,7 +62,7 @@ final class Listing {
     private final boolean inOrder;
     private final Pipe.Inlet changed;
     private final RowBuffer listed = new RowBuffer(BUFFER_BYTES);
-    private final RowBuffer entries = new RowBuffer(Integer.MAX_VALUE / 2);
+    private final RowBuffer entries = RowBuffer.unbounded();
     private final HashStream64 hash = Hashing.xxh3_64().hashStream();
     private final List<Key> keys = new ArrayList<>();
     private final List<Fetch> fetches = new ArrayList<>();

@@ -22,7 +22,7 @@ public final class Retry {
     private long leftMillis;
     private long nextMillis;
 
-    public Retry(Run run) {
+    Retry(Run run) {
         this.run = run;
         this.leftMillis = run.budget().patience().toMillis();
         this.nextMillis = Math.min(FIRST_WAIT_MILLIS, leftMillis / PARTS + 1);
@@ -52,7 +52,7 @@ public final class Retry {
     }
 
     /** Whether to try again after this failure. A cancellation cuts connections, so it first shows as a failure. */
-    public boolean allows(Failure failure) {
+    boolean allows(Failure failure) {
         run.checkCancelled();
         if (!failure.retryable()) {
             return false;
@@ -65,7 +65,7 @@ public final class Retry {
         return true;
     }
 
-    public void pause() {
+    void pause() {
         long millis = Math.min(nextMillis, leftMillis);
         leftMillis -= millis;
         nextMillis = Math.min(2 * nextMillis, LONGEST_WAIT_MILLIS);

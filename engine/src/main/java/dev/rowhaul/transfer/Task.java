@@ -89,7 +89,7 @@ public final class Task {
     }
 
     /** Looks at the source's table again, as it may have been altered since the job began. */
-    public void replan() {
+    void replan() {
         planFrom(feed.source().describe(List.of(from)).stream().findFirst());
     }
 

@@ -1,5 +1,6 @@
 package dev.rowhaul.transfer;
 
+import dev.rowhaul.run.Daemons;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -12,11 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Work that runs side by side and fails as one: the first fault is the one that is thrown. */
 public final class Threads {
     private static final AtomicInteger COUNT = new AtomicInteger();
-    private static final ExecutorService POOL = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "rowhaul-" + COUNT.incrementAndGet());
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService POOL =
+            Executors.newCachedThreadPool(work -> Daemons.create("rowhaul-" + COUNT.incrementAndGet(), work));
 
     private final List<CompletableFuture<Void>> started = new ArrayList<>();
     private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();

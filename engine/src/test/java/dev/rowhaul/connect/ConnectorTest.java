@@ -34,7 +34,7 @@ class ConnectorTest {
         CompletableFuture<Long> query = startSlowQuery();
         proxy.stall();
 
-        assertTimeoutPreemptively(SOON, connector::disconnect);
+        assertTimeoutPreemptively(SOON, connector::close);
         assertThat(query)
                 .failsWithin(SOON)
                 .withThrowableOfType(ExecutionException.class)
@@ -45,7 +45,7 @@ class ConnectorTest {
     void disconnectingStopsTheServersWork() {
         CompletableFuture<Long> query = startSlowQuery();
 
-        connector.disconnect();
+        connector.close();
         assertThat(query)
                 .failsWithin(SOON)
                 .withThrowableOfType(ExecutionException.class)

@@ -55,7 +55,7 @@ public final class Report {
     }
 
     /** Adds a line for stderr, after the errors. */
-    public void warn(String warning) {
+    void warn(String warning) {
         warnings.add(warning);
     }
 

@@ -65,7 +65,7 @@ public final class Estate {
         return kind(name).equals("v");
     }
 
-    public boolean isTable(TableName name) {
+    boolean isTable(TableName name) {
         return kind(name).equals("r") || kind(name).equals("p");
     }
 
@@ -79,7 +79,7 @@ public final class Estate {
     }
 
     /** The last build under a name, unless its relation has since gone, or another has taken its place. */
-    public Optional<Built> built(TableName name) {
+    Optional<Built> built(TableName name) {
         return Optional.ofNullable(built.get(name))
                 .filter(one -> one.materialized() == Materialization.VIEW ? isView(name) : isModelsTable(name));
     }

@@ -24,10 +24,6 @@ public record Entry(
         @Nullable List<Entry> list,
         Map<String, Entry> pairs) {
 
-    public static Entry empty(Place place, String key) {
-        return new Entry(place, key, null, null, Map.of());
-    }
-
     public Failure invalid(String predicate) {
         return place.failure("`" + key + "` " + predicate);
     }

@@ -4,7 +4,7 @@ import dev.rowhaul.run.Failure;
 
 /** A line of a file. */
 public record Place(String file, int line) {
-    public Place onLine(int other) {
+    Place onLine(int other) {
         return new Place(file, other);
     }
 

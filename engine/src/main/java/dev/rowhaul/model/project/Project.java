@@ -78,7 +78,7 @@ public final class Project {
         return parents.getOrDefault(model.name(), List.of());
     }
 
-    public List<Model> children(Model model) {
+    List<Model> children(Model model) {
         return children.getOrDefault(model.name(), List.of());
     }
 

@@ -4,7 +4,7 @@ import dev.rowhaul.table.TableName;
 
 /** What {@code __ref("model")} or {@code __source("schema.table")} names. */
 public record Reference(boolean isModel, String name) {
-    public static Reference model(String name) {
+    static Reference model(String name) {
         return new Reference(true, name);
     }
 
@@ -15,7 +15,7 @@ public record Reference(boolean isModel, String name) {
     }
 
     /** The name that qualifies its columns where the query gives it no alias. */
-    public String qualifier() {
+    String qualifier() {
         return isModel ? name : table().name();
     }
 }

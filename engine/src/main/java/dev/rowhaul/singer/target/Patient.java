@@ -1,5 +1,6 @@
 package dev.rowhaul.singer.target;
 
+import dev.rowhaul.run.Daemons;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,11 +24,8 @@ final class Patient extends FilterInputStream {
     private static final long TICK_MILLIS = 100;
 
     private final Meanwhile meanwhile;
-    private final ExecutorService waiter = Executors.newSingleThreadExecutor(work -> {
-        Thread thread = new Thread(work, "rowhaul-input");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService waiter =
+            Executors.newSingleThreadExecutor(work -> Daemons.create("rowhaul-input", work));
 
     private long waitedNanos;
 

@@ -67,7 +67,7 @@ public final class Snapshots {
      *
      * @param whole whether it fails if the user lacks the right to some column, which the catalogue would just omit
      */
-    public static String touch(TableName table, boolean whole) {
+    static String touch(TableName table, boolean whole) {
         String name = Literals.table(table);
         return "SELECT 1 FROM " + (whole ? "(SELECT * FROM " + name + ") whole" : name) + " WHERE FALSE";
     }

@@ -6,7 +6,6 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Adds the next step to the server's refusals, and tells which of them may pass. */
@@ -78,14 +77,12 @@ public final class Refusals {
 
     /** It shares its SQLSTATE with a missing grant, and its text is translated; the routine's name is not. */
     private static boolean isRowSecurity(Failure failure) {
-        return failure.getCause() instanceof PSQLException error
-                && error.getServerErrorMessage() != null
-                && "check_enable_rls".equals(error.getServerErrorMessage().getRoutine());
+        return Errors.details(failure)
+                .filter(error -> "check_enable_rls".equals(error.getRoutine()))
+                .isPresent();
     }
 
     public static String said(Failure failure) {
-        ServerErrorMessage server =
-                failure.getCause() instanceof PSQLException error ? error.getServerErrorMessage() : null;
-        return server == null ? failure.getMessage() : String.valueOf(server.getMessage());
+        return Errors.details(failure).map(ServerErrorMessage::getMessage).orElse(failure.getMessage());
     }
 }

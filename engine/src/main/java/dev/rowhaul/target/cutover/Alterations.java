@@ -94,7 +94,7 @@ public final class Alterations {
     /** The detail names the row that is in the way. */
     public static String words(Failure refusal) {
         return Rejection.words(refusal)
-                + Rejection.details(refusal)
+                + Errors.details(refusal)
                         .map(ServerErrorMessage::getDetail)
                         .map(detail -> ". " + detail)
                         .orElse("");

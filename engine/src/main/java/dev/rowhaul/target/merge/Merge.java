@@ -1,5 +1,6 @@
 package dev.rowhaul.target.merge;
 
+import dev.rowhaul.connect.Errors;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
@@ -391,7 +392,7 @@ public final class Merge {
 
     /** The column that the error names, or those of the constraint or index that it names. */
     private Optional<String> culprit(Failure cause) {
-        Optional<ServerErrorMessage> details = Rejection.details(cause);
+        Optional<ServerErrorMessage> details = Errors.details(cause);
         return details.map(ServerErrorMessage::getColumn)
                 .or(() -> details.map(ServerErrorMessage::getConstraint)
                         .map(constraint -> String.join(", ", session.strings("""

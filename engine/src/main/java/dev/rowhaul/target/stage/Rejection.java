@@ -2,10 +2,8 @@ package dev.rowhaul.target.stage;
 
 import dev.rowhaul.connect.Errors;
 import dev.rowhaul.run.Failure;
-import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
 /** Finds the rows that the target refuses, and words the refusal. */
@@ -67,12 +65,6 @@ public final class Rejection {
 
     /** The server's own sentence, without the advice that a failure adds. */
     public static String words(Failure failure) {
-        return details(failure).map(ServerErrorMessage::getMessage).orElse(failure.getMessage());
-    }
-
-    public static Optional<ServerErrorMessage> details(Failure failure) {
-        return failure.getCause() instanceof PSQLException error
-                ? Optional.ofNullable(error.getServerErrorMessage())
-                : Optional.empty();
+        return Errors.details(failure).map(ServerErrorMessage::getMessage).orElse(failure.getMessage());
     }
 }

@@ -1,5 +1,6 @@
 package dev.rowhaul.target.stage;
 
+import dev.rowhaul.connect.Errors;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.CopyStream;
 import dev.rowhaul.pg.Sql;
@@ -81,7 +82,7 @@ final class StageWriter {
 
     /** The column to blame. A constraint names it, COPY ends its context with it in any language, and a cast is retried. */
     private Optional<String> culprit(RowBuffer rows, RowCursor row, Failure cause) {
-        Optional<ServerErrorMessage> details = Rejection.details(cause);
+        Optional<ServerErrorMessage> details = Errors.details(cause);
         String context = details.map(ServerErrorMessage::getWhere).orElse("");
         return details.map(ServerErrorMessage::getColumn)
                 .or(() -> form.stream()

@@ -6,6 +6,7 @@ import dev.rowhaul.connect.Errors;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.PostgresProbe;
 import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Daemons;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.postgres.Database;
 import dev.rowhaul.source.postgres.RawText;
@@ -93,9 +94,7 @@ public final class Inbox {
             }
             session.limitWaits(silence);
             Inbox inbox = new Inbox(session, started.get(0), silence);
-            Thread thread = new Thread(inbox::receive, "rowhaul-pgoutput");
-            thread.setDaemon(true);
-            thread.start();
+            Daemons.start("rowhaul-pgoutput", inbox::receive);
             return inbox;
         } catch (RuntimeException e) {
             session.discard();
