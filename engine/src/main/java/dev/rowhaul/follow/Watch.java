@@ -111,7 +111,7 @@ final class Watch {
                 && (failure.retryable() || !started || !feed.tables().isEmpty())) {
             throw failure;
         }
-        roster.migrateRenamed();
+        roster.nameChanges().migrateWhileFollowing();
         if (failure == null && !listed.equals(feed.tables())) {
             roster.forgetDropped();
             listed = feed.tables();

@@ -4,28 +4,18 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.TableResult;
 import dev.rowhaul.run.Tally;
-import dev.rowhaul.source.Snapshot;
-import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.Target;
 import dev.rowhaul.target.claim.Handoff;
-import dev.rowhaul.target.merge.Takeover;
-import dev.rowhaul.target.rename.Predecessor;
-import dev.rowhaul.target.stage.Stage;
 import dev.rowhaul.target.state.Streams;
 import dev.rowhaul.target.state.TableStatus;
 import dev.rowhaul.transfer.Attempts;
-import dev.rowhaul.transfer.Load;
 import dev.rowhaul.transfer.Roster;
 import dev.rowhaul.transfer.Scheduler;
 import dev.rowhaul.transfer.Task;
-import dev.rowhaul.transfer.Transfer;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
@@ -35,12 +25,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the target's tables match their sources, or says what that would take. */
+/** Makes the target's tables match their sources. */
 public final class Sync {
     /** Stands for all tables of a source that could not be read at all. */
-    private static final String EVERY_TABLE = "*";
+    static final String EVERY_TABLE = "*";
 
-    private static final String VANISHED = "no longer in the source; the copy is kept";
+    static final String VANISHED = "no longer in the source; the copy is kept";
 
     private final Target target;
     private final Roster roster;
@@ -83,8 +73,7 @@ public final class Sync {
     private List<TableResult> run(Consumer<List<List<Task>>> syncGroups) {
         boolean atomic = options.contains(SyncOption.ATOMIC);
         roster.forgetDropped();
-        roster.refuseTakenNames();
-        roster.migrateRenamed();
+        roster.nameChanges().migrate();
         List<Task> tasks = tasks();
         roster.unreachable()
                 .forEach((feed, failure) -> finish(new Tally(run, feed.name(), EVERY_TABLE), null, failure));
@@ -113,40 +102,9 @@ public final class Sync {
                 .toList();
     }
 
+    /** What {@link #run()} would do. */
     public List<Preview> preview() {
-        List<Preview> previews = new ArrayList<>();
-        roster.unreachable()
-                .forEach((feed, failure) -> previews.add(
-                        new Preview(feed.name(), EVERY_TABLE, EVERY_TABLE, "none", "", 0, List.of(), failure)));
-        roster.refuseTakenNames();
-        Map<Task, Predecessor> renamed = roster.renamed();
-        for (Task task : tasks()) {
-            Predecessor old = renamed.get(task);
-            previews.add(
-                    old == null
-                            ? preview(task)
-                            : preview(
-                                    task,
-                                    task.plan()
-                                            .settings()
-                                            .get(Setting.STRATEGY, Setting.Strategy.AUTO)
-                                            .toString(),
-                                    "renamed",
-                                    List.of("takes over the rows and the checkpoint of "
-                                            + old.move().origin() + ", which is left as it is"),
-                                    null));
-        }
-        roster.vanished()
-                .forEach((copy, feed) -> previews.add(new Preview(
-                        feed.name(),
-                        copy.table().toString(),
-                        copy.from().toString(),
-                        "none",
-                        VANISHED,
-                        0,
-                        List.of(),
-                        null)));
-        return previews;
+        return new Previewer(target, options.contains(SyncOption.FULL)).preview(roster, tasks());
     }
 
     private void sync(List<Task> group, int jobs) {
@@ -155,52 +113,6 @@ public final class Sync {
                         target, run, jobs, transfer -> new Strategies(transfer).read(full), delivery -> true)
                 .run(group, options.contains(SyncOption.ATOMIC));
         group.forEach(task -> finish(task.tally(), task.from(), failed.get(task)));
-    }
-
-    private Preview preview(Task task) {
-        try {
-            return target.inspect(task.plan(), (table, session) -> {
-                Choice choice = Choice.of(task, table, session, options.contains(SyncOption.FULL));
-                List<String> changes = new ArrayList<>(table.exists() ? table.changes() : List.of("creates the table"));
-                if (table.awaitsTakeover()) {
-                    rehearseTakeover(task).ifPresent(changes::add);
-                }
-                if (!task.plan().from().pointInTime()) {
-                    changes.add(Attempts.NOT_POINT_IN_TIME);
-                }
-                String reason = Objects.requireNonNullElse(choice.reason(), choice.usualReason());
-                return preview(task, choice.strategy().toString(), reason, changes, null);
-            });
-        } catch (Failure e) {
-            return preview(task, "none", "", List.of(), e);
-        }
-    }
-
-    /** Only real rows can tell what another tool has left wrong, or which values its types cannot hold. */
-    private Optional<String> rehearseTakeover(Task task) {
-        return target.rehearse(task.plan(), task.tally(), guest -> {
-            try (Snapshot snapshot = task.feed().snapshot(List.of(task.plan()), 1)) {
-                Stage stage = Stage.forRows(guest, false).created();
-                Load.all(
-                        new Transfer(task, guest, snapshot, 1),
-                        stage,
-                        task.plan().columns());
-                return Takeover.describe(stage);
-            }
-        });
-    }
-
-    private static Preview preview(
-            Task task, String strategy, String reason, List<String> changes, @Nullable Failure failure) {
-        return new Preview(
-                task.feed().name(),
-                task.target().toString(),
-                task.from().toString(),
-                strategy,
-                reason,
-                task.estimatedRows(),
-                changes,
-                failure);
     }
 
     /** A table counts as failed unless its last run succeeded and its whole source has not failed since. */

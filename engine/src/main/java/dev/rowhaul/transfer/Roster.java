@@ -4,15 +4,11 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.source.Source;
 import dev.rowhaul.table.Glob;
-import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
-import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.table.TableSettings;
 import dev.rowhaul.target.Target;
-import dev.rowhaul.target.claim.Claim;
 import dev.rowhaul.target.claim.Handoff;
-import dev.rowhaul.target.rename.Predecessor;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,7 +16,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -151,67 +146,8 @@ public final class Roster {
         return vanished;
     }
 
-    /** The tasks whose tables were copied under another name before, each with that copy. */
-    public Map<Task, Predecessor> renamed() {
-        Map<Task, Predecessor> renamed = new LinkedHashMap<>();
-        Set<TableName> written = all.stream().map(Task::target).collect(Collectors.toSet());
-        for (Feed feed : reached) {
-            Map<TableName, List<TableName>> idle = target.copies(feed.name()).stream()
-                    .filter(copy ->
-                            !written.contains(copy.table()) && copy.origin().isSameAs(feed.origin()))
-                    .collect(Collectors.groupingBy(
-                            Target.Copy::from, Collectors.mapping(Target.Copy::table, Collectors.toList())));
-            for (Task task : tasks) {
-                List<TableName> copies = idle.get(task.from());
-                if (task.feed() == feed && copies != null && task.failure().isEmpty()) {
-                    target.predecessor(task.plan(), copies, task.tally()).ifPresent(old -> renamed.put(task, old));
-                }
-            }
-        }
-        return renamed;
-    }
-
-    /** Gives each {@link #renamed} table its rows. If that fails the table does, as a load would leave them behind for good. */
-    public void migrateRenamed() {
-        renamed().forEach((task, old) -> {
-            try (Claim claim = target.claim()) {
-                old.migrate(claim, task.tally());
-            } catch (Failure e) {
-                task.fail(Failure.of(
-                        e.kind(), "cannot take over the rows of " + old.move().origin() + ": " + e.getMessage(), e));
-            }
-        });
-    }
-
-    /** Fails a table that {@code as} puts in the place of another's tracked copy, and that other while it has no copy elsewhere. */
-    public void refuseTakenNames() {
-        Map<Feed, List<Target.Copy>> copies = new HashMap<>();
-        for (Task taker : all) {
-            if (taker.settings().get(Setting.AS).isPresent() && taker.label().isEmpty()) {
-                copies.computeIfAbsent(taker.feed(), feed -> target.copies(feed.name())).stream()
-                        .filter(copy -> copy.table().equals(taker.target())
-                                && !copy.from().equals(taker.from()))
-                        .forEach(
-                                copy -> refuseTakenName(taker, copy, Objects.requireNonNull(copies.get(taker.feed()))));
-            }
-        }
-    }
-
-    private void refuseTakenName(Task taker, Target.Copy taken, List<Target.Copy> copies) {
-        for (Task owner : all) {
-            if (owner.feed() == taker.feed()
-                    && !owner.target().equals(taker.target())
-                    && TablePlan.isTracked(owner.settings())
-                    && taken.from().equals(owner.from())) {
-                Failure why = Failure.blocked(taker.from() + " would be copied into " + taker.target()
-                        + ", which has the history of " + owner.from() + ". Move that to " + owner.target()
-                        + " in a run of its own, and then drop " + taker.target() + ".");
-                taker.fail(why);
-                if (copies.stream().noneMatch(copy -> copy.table().equals(owner.target()))) {
-                    owner.fail(why);
-                }
-            }
-        }
+    public NameChanges nameChanges() {
+        return new NameChanges(target, reached, all, tasks);
     }
 
     /** Has the history forget the tables that left their source before they ever loaded. */

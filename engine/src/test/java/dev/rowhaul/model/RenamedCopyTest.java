@@ -118,9 +118,11 @@ class RenamedCopyTest extends OnAProject {
                 .containsExactly("2|f", "3|f");
     }
 
-    @Test
-    void aNameThatPassesToAnotherTableMixesNoHistories() {
-        Function<Rowhaul, List<TableResult>> all = rowhaul -> rowhaul.sync(Selection.ALL);
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aNameThatPassesToAnotherTableMixesNoHistories(boolean follows) {
+        Function<Rowhaul, List<TableResult>> all =
+                rowhaul -> follows ? rowhaul.follow(Selection.ALL, true) : rowhaul.sync(Selection.ALL);
         String passed = "layout: tracked, as: u}, other: {layout: tracked, as: t";
         sync("copy", "layout: tracked");
         source.execute("DELETE FROM t WHERE id = 1; INSERT INTO other VALUES (9)");
