@@ -2,7 +2,7 @@ package dev.rowhaul.cli;
 
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
-import dev.rowhaul.cli.output.Json;
+import dev.rowhaul.cli.output.JsonObject;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
@@ -37,8 +37,8 @@ final class DoctorCommand extends JobCommand {
         return finding.fix() == null ? "ok" : "advice";
     }
 
-    private static Json json(Finding finding) {
-        return new Json()
+    private static JsonObject json(Finding finding) {
+        return new JsonObject()
                 .put("subject", finding.subject())
                 .put("status", status(finding))
                 .put("text", finding.text())

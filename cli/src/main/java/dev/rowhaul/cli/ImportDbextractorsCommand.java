@@ -4,11 +4,11 @@ import dev.rowhaul.api.Config;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.api.imports.dbextractors.DbextractorsFiles;
-import dev.rowhaul.api.imports.dbextractors.Dialect;
 import dev.rowhaul.api.imports.dbextractors.Extraction;
+import dev.rowhaul.api.imports.dbextractors.SourceKind;
 import dev.rowhaul.api.imports.dbextractors.Warehouse;
 import dev.rowhaul.cli.output.Console;
-import dev.rowhaul.cli.output.Json;
+import dev.rowhaul.cli.output.JsonObject;
 import dev.rowhaul.cli.output.Progress;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
@@ -37,7 +37,7 @@ final class ImportDbextractorsCommand extends Subcommand {
             paramLabel = "NAME",
             description = "One of ${COMPLETION-CANDIDATES}. Default: each DIALECT.")
     @Nullable
-    Dialect dialect;
+    SourceKind dialect;
 
     @Option(
             names = "--io-config",
@@ -82,8 +82,8 @@ final class ImportDbextractorsCommand extends Subcommand {
         }
     }
 
-    private static Json json(Extraction.Status status) {
-        return new Json()
+    private static JsonObject json(Extraction.Status status) {
+        return new JsonObject()
                 .put("table", status.table())
                 .put("source", status.source())
                 .put("rows_written", status.rowsWritten())

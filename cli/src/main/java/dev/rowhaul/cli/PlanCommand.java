@@ -5,7 +5,7 @@ import dev.rowhaul.api.ConfigFile;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.cli.output.Grid;
-import dev.rowhaul.cli.output.Json;
+import dev.rowhaul.cli.output.JsonObject;
 import dev.rowhaul.cli.output.Models;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
@@ -90,9 +90,9 @@ final class PlanCommand extends JobCommand {
         return Results.subject(preview.source(), preview.table());
     }
 
-    private static Json json(Preview preview) {
+    private static JsonObject json(Preview preview) {
         Failure failure = preview.failure();
-        return new Json()
+        return new JsonObject()
                 .put("source", preview.source())
                 .put("table", preview.table())
                 .put("from", preview.from())

@@ -3,7 +3,7 @@ package dev.rowhaul.cli;
 import dev.rowhaul.api.Rowhaul;
 import dev.rowhaul.api.Selection;
 import dev.rowhaul.cli.output.Grid;
-import dev.rowhaul.cli.output.Json;
+import dev.rowhaul.cli.output.JsonObject;
 import dev.rowhaul.cli.output.Report;
 import dev.rowhaul.cli.output.Results;
 import dev.rowhaul.cli.output.Text;
@@ -46,8 +46,8 @@ final class StatusCommand extends JobCommand {
         return report;
     }
 
-    private static Json json(TableStatus status) {
-        return new Json()
+    private static JsonObject json(TableStatus status) {
+        return new JsonObject()
                 .put("source", status.source())
                 .put("table", status.table())
                 .put("strategy", status.strategy())

@@ -2,7 +2,7 @@ package dev.rowhaul.serve;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.rowhaul.cli.output.Json;
+import dev.rowhaul.cli.output.JsonObject;
 import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
@@ -59,14 +59,14 @@ final class Webhook {
     }
 
     private void post(String event, List<Item> items) {
-        Json body = new Json()
+        JsonObject body = new JsonObject()
                 .put("event", event)
                 .put("time", Instant.now().truncatedTo(ChronoUnit.SECONDS))
                 .put("text", text(event, items))
                 .put(
                         "tables",
                         items.stream()
-                                .map(item -> new Json()
+                                .map(item -> new JsonObject()
                                         .put("source", item.source())
                                         .put("table", item.table())
                                         .put("error", item.error()))

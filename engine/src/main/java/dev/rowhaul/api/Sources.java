@@ -11,7 +11,7 @@ import dev.rowhaul.source.jdbc.JdbcSource;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableSettings;
 import dev.rowhaul.transfer.Feed;
-import dev.rowhaul.transfer.Rules;
+import dev.rowhaul.transfer.TableRules;
 import java.util.Comparator;
 import java.util.List;
 import java.util.ServiceConfigurationError;
@@ -51,7 +51,7 @@ final class Sources {
                 config.schema(),
                 config.maxConnections(),
                 throttle,
-                new Rules(defaults, config.tables()));
+                new TableRules(defaults, config.tables()));
     }
 
     static Endpoint endpoint(SourceConfig config) {

@@ -153,7 +153,7 @@ public record Endpoint(
     }
 
     public String address() {
-        return Urls.host(host) + ":" + port;
+        return UrlParts.host(host) + ":" + port;
     }
 
     /** Judged by spelling alone, as a name that resolves to loopback today may not tomorrow. */

@@ -26,7 +26,7 @@ final class EndpointParser {
                     password,
                     Map.of(Endpoint.JDBC_URL, url.text()));
         }
-        Url url = Url.parse(Spellings.standard(text.strip()));
+        Url url = Url.parse(DriverUrls.standard(text.strip()));
         Protocol protocol = Protocol.ofScheme(url.scheme());
         boolean postgres = protocol == Protocol.POSTGRESQL;
         Map<String, String> settings = url.settings(protocol.parameters());

@@ -75,7 +75,7 @@ final class Url {
 
     /** Every part under its libpq keyword, without the empty ones. A parameter overrides the part before it. */
     Map<String, String> settings(List<String> validParameters) {
-        Spellings.rename(scheme, query);
+        DriverUrls.rename(scheme, query);
         for (String name : query.keySet()) {
             if (!validParameters.contains(name)) {
                 throw Failure.config("the URL has an unknown parameter" + (queryMayHoldPassword ? "" : " " + name)
@@ -130,7 +130,7 @@ final class Url {
 
     private static void put(Map<String, String> settings, String name, @Nullable String raw) {
         if (raw != null) {
-            String value = Urls.decode(raw);
+            String value = UrlParts.decode(raw);
             if (name.endsWith("password")) {
                 Secrets.register(raw);
                 Secrets.register(value);

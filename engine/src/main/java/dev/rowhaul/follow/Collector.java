@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * whatever is whole as soon as it asks, so batches are small when it keeps up and large when it has to catch up.
  */
 final class Collector implements LogListener {
-    private final Map<TableName, Route> routes = new HashMap<>();
+    private final Map<TableName, ChangeSink> sinks = new HashMap<>();
     private final Set<TableName> followed = new HashSet<>();
     private final Position seen;
     private final long batchBytes;
@@ -54,7 +54,7 @@ final class Collector implements LogListener {
             if (table.isStreaming()) {
                 Position from =
                         table.state == Followed.State.LIVE ? seen : table.base().from();
-                routes.put(table.source, new Route(this, table, from));
+                sinks.put(table.source, new ChangeSink(this, table, from));
             }
         }
     }
@@ -102,36 +102,36 @@ final class Collector implements LogListener {
     @Override
     public Map<TableName, String> definitions() {
         Map<TableName, String> definitions = new HashMap<>();
-        routes.forEach((table, route) -> definitions.put(table, route.definition()));
+        sinks.forEach((table, sink) -> definitions.put(table, sink.definition()));
         return definitions;
     }
 
     @Override
     public @Nullable TableChanges table(TableName name) {
-        Route route = routes.get(name);
-        if (route == null || route.isOff() || route.isAhead(transaction, transactions)) {
+        ChangeSink sink = sinks.get(name);
+        if (sink == null || sink.isOff() || sink.isAhead(transaction, transactions)) {
             return null;
         }
-        if (route.needsDiff()) {
+        if (sink.needsDiff()) {
             heal(name, "its rows changed, and only the source can tell their keys or whether they pass `where`");
             return null;
         }
-        return route;
+        return sink;
     }
 
     @Override
     public boolean isAhead(TableName name) {
-        Route route = routes.get(name);
-        return route != null && route.isAhead(transaction, transactions);
+        ChangeSink sink = sinks.get(name);
+        return sink != null && sink.isAhead(transaction, transactions);
     }
 
     @Override
     public void heal(TableName table, String why) {
         if (isNews(table)) {
-            Route route = routes.get(table);
+            ChangeSink sink = sinks.get(table);
             // One that is out of the stream already needs to hear it only once.
-            if (route == null || !route.isOff()) {
-                open.incidents.add(new Batch.Incident.Heal(table, why, route != null && route.turnOff(transactions)));
+            if (sink == null || !sink.isOff()) {
+                open.incidents.add(new Batch.Incident.Heal(table, why, sink != null && sink.turnOff(transactions)));
             }
         }
     }
@@ -219,7 +219,7 @@ final class Collector implements LogListener {
 
     /** Whether the follower has yet to hear of what this transaction does to a table. */
     private boolean isNews(TableName table) {
-        return followed.contains(table) && (routes.containsKey(table) ? !isAhead(table) : !seen.covers(transaction));
+        return followed.contains(table) && (sinks.containsKey(table) ? !isAhead(table) : !seen.covers(transaction));
     }
 
     private void handOver() {

@@ -3,11 +3,11 @@ package dev.rowhaul.model;
 import dev.rowhaul.model.build.Builder;
 import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.model.plan.BuildOptions;
+import dev.rowhaul.model.plan.BuildPlanner;
 import dev.rowhaul.model.plan.Built;
 import dev.rowhaul.model.plan.Diagnostic;
 import dev.rowhaul.model.plan.Estate;
 import dev.rowhaul.model.plan.Plan;
-import dev.rowhaul.model.plan.Planner;
 import dev.rowhaul.model.plan.Step;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.ModelConfig;
@@ -73,7 +73,7 @@ public final class Build {
 
     public Plan plan() {
         try (Claim claim = target.claim()) {
-            return new Planner(claim.session(), new Estate(claim.session(), project), options).plan(selected);
+            return new BuildPlanner(claim.session(), new Estate(claim.session(), project), options).plan(selected);
         }
     }
 
@@ -85,7 +85,7 @@ public final class Build {
     public Outcome run(List<TableResult> synced) {
         try (Claim lock = lock(target, project, run)) {
             Estate estate = new Estate(lock.session(), project);
-            Plan plan = new Planner(lock.session(), estate, options).plan(selected);
+            Plan plan = new BuildPlanner(lock.session(), estate, options).plan(selected);
             if (plan.isBlocked()) {
                 return new Outcome(plan, synced);
             }

@@ -4,9 +4,9 @@ import dev.rowhaul.connect.Errors;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.model.build.Freezer;
 import dev.rowhaul.model.plan.BuildOptions;
+import dev.rowhaul.model.plan.BuildPlanner;
 import dev.rowhaul.model.plan.Built;
 import dev.rowhaul.model.plan.Estate;
-import dev.rowhaul.model.plan.Planner;
 import dev.rowhaul.model.plan.Readers;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.ModelConfig;
@@ -106,7 +106,7 @@ public final class Janitor {
     private List<Chore> survey(Session session, Estate estate) {
         Instant now = Archive.now(session).plusSeconds(1);
         Map<TableName, String> needed = new HashMap<>();
-        for (Move move : new Planner(session, estate, BuildOptions.ALL)
+        for (Move move : new BuildPlanner(session, estate, BuildOptions.ALL)
                 .plan(List.copyOf(project.models()))
                 .moves()) {
             if (move.decision() != Move.Decision.DONE

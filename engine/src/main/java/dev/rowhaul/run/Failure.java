@@ -43,6 +43,11 @@ public final class Failure extends RuntimeException {
         return new Failure(kind, message, cause, true);
     }
 
+    /** A source's table or column that no longer matches its plan. The next attempt plans it anew. */
+    public static Failure altered(String what) {
+        return passing(Kind.SOURCE, what + " was altered while rowhaul was reading it. Run again.", null);
+    }
+
     public static Failure config(String message) {
         return of(Kind.CONFIG, message, null);
     }

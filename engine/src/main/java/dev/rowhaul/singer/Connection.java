@@ -7,7 +7,7 @@ import static dev.rowhaul.singer.Plugin.Type.SECRET;
 import static dev.rowhaul.singer.Plugin.Type.STRING;
 
 import dev.rowhaul.connect.Endpoint;
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Home;
 import dev.rowhaul.run.Secret;
@@ -65,12 +65,12 @@ public final class Connection {
         if (!host.matches("[\\w.-]+|[\\w.]*:[\\w.]*:[\\w.:%]*")) {
             throw config.require("host").invalid("must be one name or address. A whole URL goes under `url`.");
         }
-        return scheme + "://" + Urls.encode(config.text("user").orElse("")) + "@"
-                + Urls.host(host)
+        return scheme + "://" + UrlParts.encode(config.text("user").orElse("")) + "@"
+                + UrlParts.host(host)
                 + config.get("port").map(port -> ":" + port.number(1, 65_535)).orElse("")
-                + "/" + Urls.encode(config.text("database").orElse("")) + "?"
+                + "/" + UrlParts.encode(config.text("database").orElse("")) + "?"
                 + tls(config).entrySet().stream()
-                        .map(parameter -> parameter.getKey() + "=" + Urls.encode(parameter.getValue()))
+                        .map(parameter -> parameter.getKey() + "=" + UrlParts.encode(parameter.getValue()))
                         .collect(Collectors.joining("&"));
     }
 

@@ -28,7 +28,7 @@ import dev.rowhaul.target.cutover.Cutover;
 import dev.rowhaul.target.merge.References;
 import dev.rowhaul.target.remote.Submission;
 import dev.rowhaul.target.rename.Predecessor;
-import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.shape.Schemas;
 import dev.rowhaul.target.shape.TargetTable;
 import dev.rowhaul.target.shape.Types;
@@ -72,8 +72,8 @@ public final class Target implements AutoCloseable {
     public record Copy(TableName table, Origin origin, TableName from) {}
 
     private final Connector connector;
-    private final Fields writing = new Fields(new Types(true));
-    private final Fields reading = new Fields(new Types(false));
+    private final FieldResolver writing = new FieldResolver(new Types(true));
+    private final FieldResolver reading = new FieldResolver(new Types(false));
     private final Schemas schemas = new Schemas();
 
     public Target(Endpoint endpoint) {

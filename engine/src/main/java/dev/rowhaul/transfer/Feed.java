@@ -29,7 +29,7 @@ public final class Feed {
     private final @Nullable String schema;
     private final int maxConnections;
     private final @Nullable Throttle throttle;
-    private final Rules rules;
+    private final TableRules rules;
     private @Nullable Origin origin;
     private @Nullable List<Source.Listed> listed;
     private @Nullable Boolean provenDigests;
@@ -41,14 +41,14 @@ public final class Feed {
             @Nullable String schema,
             int maxConnections,
             @Nullable Throttle throttle,
-            Rules rules) {
+            TableRules rules) {
         this.name = name;
         this.source = source;
         this.schema = schema;
         this.maxConnections = maxConnections;
         this.throttle = throttle;
         TableSettings naming = TableSettings.NONE.with(Setting.NAMES, source.defaultNames());
-        this.rules = new Rules(naming.then(rules.defaults()), rules.tables());
+        this.rules = new TableRules(naming.then(rules.defaults()), rules.tables());
     }
 
     public String name() {
@@ -110,7 +110,7 @@ public final class Feed {
         return provenDigests;
     }
 
-    Rules rules() {
+    TableRules rules() {
         return rules;
     }
 
@@ -135,7 +135,7 @@ public final class Feed {
 
     /** Finds and describes a table that a setting names. */
     SourceTable describe(String table, Setting<?> setting) {
-        List<TableName> found = Rules.matching(table, listed(), source.defaultSchema());
+        List<TableName> found = TableRules.matching(table, listed(), source.defaultSchema());
         List<SourceTable> described = found.size() == 1 ? source.describe(found) : List.of();
         if (described.isEmpty()) {
             throw Failure.source("`" + setting + "` names the table " + table + ", and the source has "

@@ -91,10 +91,10 @@ public final class Likenesses {
         return Objects.requireNonNull(KINDS.get(sample.kind()));
     }
 
-    private static Json json(Likeness result) {
+    private static JsonObject json(Likeness result) {
         Differences rows = result.rows();
         Failure failure = result.failure();
-        return new Json()
+        return new JsonObject()
                 .put("left", result.pair().left())
                 .put("right", result.pair().right())
                 .put("label", result.pair().label())
@@ -107,15 +107,15 @@ public final class Likenesses {
                 .put("error", failure == null ? null : failure.getMessage());
     }
 
-    private static Json json(Level level) {
-        return new Json()
+    private static JsonObject json(Level level) {
+        return new JsonObject()
                 .put("level", level.number())
                 .put("name", level.name())
                 .put("verdict", level.verdict())
                 .put(
                         "differences",
                         level.mismatches().stream()
-                                .map(mismatch -> new Json()
+                                .map(mismatch -> new JsonObject()
                                         .put("column", mismatch.column())
                                         .put("what", mismatch.what())
                                         .put("left", mismatch.left())
@@ -125,15 +125,15 @@ public final class Likenesses {
                 .put("notes", level.notes());
     }
 
-    private static Json json(Differences rows) {
-        return new Json()
+    private static JsonObject json(Differences rows) {
+        return new JsonObject()
                 .put("only_left", rows.missing())
                 .put("only_right", rows.extra())
                 .put("changed", rows.changed())
                 .put(
                         "samples",
                         rows.samples().stream()
-                                .map(sample -> new Json()
+                                .map(sample -> new JsonObject()
                                         .put("kind", kind(sample))
                                         .put("key", sample.key())
                                         .put("columns", sample.columns()))

@@ -18,12 +18,12 @@ public final class LogEntry {
 
     private final Level level;
     private final String message;
-    private final Json json;
+    private final JsonObject json;
 
     public LogEntry(Level level, String event, String message) {
         this.level = level;
         this.message = message;
-        this.json = new Json()
+        this.json = new JsonObject()
                 .put("time", Instant.now().truncatedTo(ChronoUnit.MILLIS))
                 .put("level", level.name().toLowerCase(Locale.ROOT))
                 .put("event", event)
@@ -71,7 +71,7 @@ public final class LogEntry {
         return message;
     }
 
-    Json json() {
+    JsonObject json() {
         return json;
     }
 }

@@ -44,7 +44,7 @@ public final class Models {
                 .put(
                         "relations",
                         sweep.chores().stream()
-                                .map(chore -> new Json()
+                                .map(chore -> new JsonObject()
                                         .put("relation", chore.relation())
                                         .put("action", chore.action())
                                         .put("reason", chore.reason()))
@@ -94,8 +94,8 @@ public final class Models {
         return found.code() == Diagnostic.Code.M106;
     }
 
-    private static Json json(Step step) {
-        return new Json()
+    private static JsonObject json(Step step) {
+        return new JsonObject()
                 .put("model", step.model().name())
                 .put("relation", step.model().relation())
                 .put("materialized", step.model().materialized())
@@ -103,9 +103,9 @@ public final class Models {
                 .put("reason", step.reason());
     }
 
-    private static Json migration(Step step) {
+    private static JsonObject migration(Step step) {
         Move move = Objects.requireNonNull(step.move());
-        return new Json()
+        return new JsonObject()
                 .put("model", step.model().name())
                 .put("origin", move.origin())
                 .put("destination", move.destination())
@@ -113,8 +113,8 @@ public final class Models {
                 .put("discovery", move.discovery());
     }
 
-    private static Json json(Diagnostic found) {
-        return new Json()
+    private static JsonObject json(Diagnostic found) {
+        return new JsonObject()
                 .put("level", found.level())
                 .put("code", found.code())
                 .put("model", found.model())

@@ -15,7 +15,7 @@ public final class Report {
         }
     }
 
-    private final Json json = new Json();
+    private final JsonObject json = new JsonObject();
     private final List<String> summary = new ArrayList<>();
     /** By message, since one lost connection can fail hundreds of tables. */
     private final Map<String, Occurrences> failures = new LinkedHashMap<>();
@@ -77,7 +77,7 @@ public final class Report {
         return List.copyOf(summary);
     }
 
-    Json json() {
+    JsonObject json() {
         return json;
     }
 

@@ -156,8 +156,8 @@ public final class Results {
         return Text.number(results.stream().mapToLong(count).sum());
     }
 
-    static Json json(TableResult result) {
-        return new Json()
+    static JsonObject json(TableResult result) {
+        return new JsonObject()
                 .put("source", result.source())
                 .put("table", result.table())
                 .put("strategy", result.strategy())
@@ -176,10 +176,10 @@ public final class Results {
                 .put("notes", result.notes());
     }
 
-    private static Json json(Verification verification) {
+    private static JsonObject json(Verification verification) {
         Differences differences = verification.differences();
-        List<Json> samples = differences.samples().stream()
-                .map(sample -> new Json()
+        List<JsonObject> samples = differences.samples().stream()
+                .map(sample -> new JsonObject()
                         .put("kind", sample.kind())
                         .put("key", sample.key())
                         .put("columns", sample.columns()))

@@ -1,6 +1,6 @@
 package dev.rowhaul.connect.ssh;
 
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.connect.tls.Pem;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
@@ -82,6 +82,6 @@ public record Ssh(
     /** Leaves out the key. */
     @Override
     public String toString() {
-        return "the SSH server " + Urls.host(host) + ":" + port;
+        return "the SSH server " + UrlParts.host(host) + ":" + port;
     }
 }

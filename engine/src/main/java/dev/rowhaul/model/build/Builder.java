@@ -7,8 +7,8 @@ import dev.rowhaul.model.plan.Built;
 import dev.rowhaul.model.plan.Compatibility;
 import dev.rowhaul.model.plan.Estate;
 import dev.rowhaul.model.plan.Step;
-import dev.rowhaul.model.project.Incremental;
-import dev.rowhaul.model.project.Incremental.OnSchemaChange;
+import dev.rowhaul.model.project.IncrementalSettings;
+import dev.rowhaul.model.project.IncrementalSettings.OnSchemaChange;
 import dev.rowhaul.model.project.Materialization;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Project;
@@ -175,7 +175,7 @@ public final class Builder {
     }
 
     private @Nullable Window window(List<Output> existing) {
-        Incremental.Cursor cursor = model.cursor();
+        IncrementalSettings.Cursor cursor = model.cursor();
         if (cursor == null) {
             return null;
         }
@@ -189,7 +189,7 @@ public final class Builder {
 
     private String relation(Reference read, @Nullable Window window) {
         String table = Sql.name(project.relationOf(read));
-        Incremental.Cursor cursor = model.cursor();
+        IncrementalSettings.Cursor cursor = model.cursor();
         String column = cursor == null ? null : cursor.inputs().get(read);
         return window == null || column == null
                 ? table

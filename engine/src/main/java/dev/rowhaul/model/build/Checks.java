@@ -1,9 +1,9 @@
 package dev.rowhaul.model.build;
 
 import dev.rowhaul.connect.Session;
-import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.IncrementalSettings;
 import dev.rowhaul.model.project.Model;
-import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.model.project.SnapshotSettings;
 import dev.rowhaul.pg.Output;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
@@ -29,8 +29,8 @@ record Checks(Session session, Model model) {
         if (columns.isEmpty()) {
             throw model.query().place().failure("the query gives no column. A model must be one SELECT.");
         }
-        Incremental incremental = model.incremental();
-        Snapshot snapshot = model.snapshot();
+        IncrementalSettings incremental = model.incremental();
+        SnapshotSettings snapshot = model.snapshot();
         require(columns, model.materialized().hasHistory() ? model.key() : List.of());
         if (incremental != null) {
             require(columns, incremental.insertOnly());
@@ -65,7 +65,7 @@ record Checks(Session session, Model model) {
     }
 
     /** The columns that date a snapshot's versions. */
-    static List<String> times(Snapshot snapshot) {
+    static List<String> times(SnapshotSettings snapshot) {
         return Stream.of(snapshot.updatedAt(), snapshot.observedAt(), snapshot.firstFrom())
                 .filter(Objects::nonNull)
                 .distinct()
@@ -85,7 +85,7 @@ record Checks(Session session, Model model) {
 
     /** Under a new key, a row that has none or shares it could never be updated or closed. */
     void keyOfHistory() {
-        Snapshot snapshot = model.snapshot();
+        SnapshotSettings snapshot = model.snapshot();
         String current = snapshot == null ? "" : " WHERE " + Sql.name(snapshot.validTo()) + " IS NULL";
         String repeated = Plans.key(model).isEmpty() ? "" : " OR count(*) > 1";
         refuse(
@@ -110,11 +110,11 @@ record Checks(Session session, Model model) {
     }
 
     /** Refuses a cursor value at which the table and the stage each have a row that the other lacks. */
-    void refuseAltered(String stage, List<Field> compared, List<String> existing, Incremental.CursorType type) {
+    void refuseAltered(String stage, List<Field> compared, List<String> existing, IncrementalSettings.CursorType type) {
         String cursor = Sql.name(Objects.requireNonNull(model.cursor()).column());
         String old = Sql.list(
                 compared, field -> (existing.contains(field.name()) ? field.of("t") : "NULL") + "::" + field.type());
-        boolean time = type == Incremental.CursorType.TIMESTAMP;
+        boolean time = type == IncrementalSettings.CursorType.TIMESTAMP;
         refuse(
                 "WITH s (place, whole) AS (SELECT " + cursor + ", ROW(" + Sql.list(compared, Field::quoted)
                         + ")::text FROM " + stage + "),"

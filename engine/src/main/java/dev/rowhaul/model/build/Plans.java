@@ -1,8 +1,8 @@
 package dev.rowhaul.model.build;
 
-import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.IncrementalSettings;
 import dev.rowhaul.model.project.Model;
-import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.model.project.SnapshotSettings;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.Origin;
 import dev.rowhaul.table.SourceTable;
@@ -58,10 +58,10 @@ public final class Plans {
 
     /** The table's primary key. That of delete_insert need not be unique, so it has none. */
     static List<String> key(Model model) {
-        Snapshot snapshot = model.snapshot();
-        Incremental incremental = model.incremental();
+        SnapshotSettings snapshot = model.snapshot();
+        IncrementalSettings incremental = model.incremental();
         List<String> key = new ArrayList<>();
-        if (snapshot != null || (incremental != null && incremental.strategy() == Incremental.Strategy.MERGE)) {
+        if (snapshot != null || (incremental != null && incremental.strategy() == IncrementalSettings.Strategy.MERGE)) {
             key.addAll(model.key());
         }
         if (snapshot != null) {

@@ -2,9 +2,9 @@ package dev.rowhaul.model.build;
 
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.model.plan.Step;
-import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.IncrementalSettings;
 import dev.rowhaul.model.project.Model;
-import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.model.project.SnapshotSettings;
 import dev.rowhaul.pg.Output;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
@@ -96,17 +96,17 @@ final class Tables {
 
     private Map<String, String> types(List<Output> columns) {
         Map<String, String> types = Builder.types(columns);
-        Snapshot snapshot = model.snapshot();
+        SnapshotSettings snapshot = model.snapshot();
         if (snapshot != null) {
-            types.put(snapshot.validFrom(), Versions.timeType(snapshot, columns));
-            types.put(snapshot.validTo(), Versions.timeType(snapshot, columns));
+            types.put(snapshot.validFrom(), SnapshotQuery.timeType(snapshot, columns));
+            types.put(snapshot.validTo(), SnapshotQuery.timeType(snapshot, columns));
         }
         return types;
     }
 
     /** Of a snapshot's old version, only the end may ever change. */
     private List<String> insertOnly(List<Output> columns) {
-        Snapshot snapshot = model.snapshot();
+        SnapshotSettings snapshot = model.snapshot();
         if (snapshot != null) {
             return types(columns).keySet().stream()
                     .filter(name -> !name.equals(snapshot.validTo()))
@@ -116,7 +116,7 @@ final class Tables {
     }
 
     private Stage fill(Stage stage, List<Output> columns, List<String> existing) {
-        Snapshot snapshot = model.snapshot();
+        SnapshotSettings snapshot = model.snapshot();
         Statements.at(model.query().place(), () -> {
             stage.fill(snapshot == null ? narrowed() : versions(snapshot, columns, existing));
             return snapshot == null ? 0 : session.execute("DROP TABLE " + INPUT);
@@ -141,14 +141,14 @@ final class Tables {
 
     /** With no input to narrow, the window is applied to what the query gives. */
     private String narrowed() {
-        Incremental.Cursor cursor = model.cursor();
+        IncrementalSettings.Cursor cursor = model.cursor();
         return window == null || cursor == null || !cursor.inputs().isEmpty()
                 ? query
                 : "SELECT * FROM (" + query + "\n) q WHERE " + window.covers(Sql.name(cursor.column()));
     }
 
     /** The query runs once, so that its checks and its versions see the same rows. */
-    private String versions(Snapshot snapshot, List<Output> columns, List<String> existing) {
+    private String versions(SnapshotSettings snapshot, List<Output> columns, List<String> existing) {
         session.execute("DROP TABLE IF EXISTS " + INPUT);
         tally.read(session.execute("CREATE TABLE " + INPUT + " AS SELECT * FROM (" + query + "\n) q"));
         session.execute("ANALYZE " + INPUT + " (" + Sql.names(model.key()) + ")");
@@ -158,15 +158,15 @@ final class Tables {
                         .toList());
         checks.refuseRepeats(
                 INPUT,
-                Stream.concat(model.key().stream(), Versions.order(snapshot).stream())
+                Stream.concat(model.key().stream(), SnapshotQuery.order(snapshot).stream())
                         .toList());
-        return new Versions(model, snapshot, columns, INPUT, existing).query();
+        return new SnapshotQuery(model, snapshot, columns, INPUT, existing).query();
     }
 
     /** Without a key, nothing tells a row that an edit has changed from a new one beside a row that the source has lost. */
     private void refuseRepeatedOverlap(Stage stage, List<String> columns, List<String> existing) {
-        Incremental incremental = model.incremental();
-        if (incremental == null || incremental.strategy() != Incremental.Strategy.APPEND || window == null) {
+        IncrementalSettings incremental = model.incremental();
+        if (incremental == null || incremental.strategy() != IncrementalSettings.Strategy.APPEND || window == null) {
             return;
         }
         // As in appended, new columns count only if others have gone.
@@ -179,18 +179,18 @@ final class Tables {
 
     /** Which of the table's rows the delta speaks for. */
     private Scope scope(Stage stage, List<String> columns, List<String> existing) {
-        Incremental incremental = model.incremental();
-        if (incremental == null || incremental.strategy() == Incremental.Strategy.MERGE) {
+        IncrementalSettings incremental = model.incremental();
+        if (incremental == null || incremental.strategy() == IncrementalSettings.Strategy.MERGE) {
             return Scope.NONE;
         }
-        Incremental.Cursor cursor = incremental.cursor();
+        IncrementalSettings.Cursor cursor = incremental.cursor();
         String sameKey = "(" + Sql.list(model.key(), name -> "t." + Sql.name(name)) + ") IN (SELECT "
                 + Sql.names(model.key()) + " FROM " + stage.sql() + ")";
         if (window == null || cursor == null) {
-            return incremental.strategy() == Incremental.Strategy.APPEND ? Scope.NONE : Scope.where(sameKey);
+            return incremental.strategy() == IncrementalSettings.Strategy.APPEND ? Scope.NONE : Scope.where(sameKey);
         }
         String column = Sql.name(cursor.column());
-        if (incremental.strategy() == Incremental.Strategy.APPEND) {
+        if (incremental.strategy() == IncrementalSettings.Strategy.APPEND) {
             return appended(stage, column, columns, existing);
         }
         if (!model.key().isEmpty()) {

@@ -3,11 +3,11 @@ package dev.rowhaul.model.build;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.model.plan.BuildOptions;
 import dev.rowhaul.model.plan.Step;
-import dev.rowhaul.model.project.Incremental;
-import dev.rowhaul.model.project.Incremental.Cursor;
-import dev.rowhaul.model.project.Incremental.CursorType;
-import dev.rowhaul.model.project.Incremental.Grain;
-import dev.rowhaul.model.project.Incremental.Span;
+import dev.rowhaul.model.project.IncrementalSettings;
+import dev.rowhaul.model.project.IncrementalSettings.Cursor;
+import dev.rowhaul.model.project.IncrementalSettings.CursorType;
+import dev.rowhaul.model.project.IncrementalSettings.Grain;
+import dev.rowhaul.model.project.IncrementalSettings.Span;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Project;
 import dev.rowhaul.model.project.Query;
@@ -78,7 +78,7 @@ record Window(
                             ? "have + interval '1 microsecond'"
                             : after("have");
             if (action == Step.Action.REPLAY) {
-                Incremental settings = Objects.requireNonNull(model.incremental());
+                IncrementalSettings settings = Objects.requireNonNull(model.incremental());
                 start = "least(" + start + ", " + floor(less("coalesce(finish, have)", settings.replaySpan())) + ")";
             }
             Window window = session.first(

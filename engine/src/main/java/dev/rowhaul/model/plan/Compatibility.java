@@ -1,10 +1,10 @@
 package dev.rowhaul.model.plan;
 
-import dev.rowhaul.model.project.Incremental;
-import dev.rowhaul.model.project.Incremental.OnSchemaChange;
+import dev.rowhaul.model.project.IncrementalSettings;
+import dev.rowhaul.model.project.IncrementalSettings.OnSchemaChange;
 import dev.rowhaul.model.project.Model;
-import dev.rowhaul.model.project.Snapshot;
-import dev.rowhaul.model.project.Snapshot.SchemaChange;
+import dev.rowhaul.model.project.SnapshotSettings;
+import dev.rowhaul.model.project.SnapshotSettings.SchemaChange;
 import dev.rowhaul.pg.Output;
 import dev.rowhaul.target.shape.Widening;
 import java.util.ArrayList;
@@ -75,8 +75,8 @@ public final class Compatibility {
      * @param confirmed whether new columns of a snapshot are allowed on this run
      */
     public Optional<String> problem(boolean migrating, boolean confirmed) {
-        Incremental incremental = model.incremental();
-        Snapshot snapshot = model.snapshot();
+        IncrementalSettings incremental = model.incremental();
+        SnapshotSettings snapshot = model.snapshot();
         if (badRename != null) {
             return Optional.of(badRename);
         }
@@ -109,7 +109,7 @@ public final class Compatibility {
                 : Optional.empty();
     }
 
-    private Optional<String> problem(Snapshot snapshot, boolean confirmed) {
+    private Optional<String> problem(SnapshotSettings snapshot, boolean confirmed) {
         for (String name : List.of(snapshot.validFrom(), snapshot.validTo())) {
             if (!existing.containsKey(name)) {
                 return Optional.of("the table has no column " + name + ". Name its own with `valid_from_column` and"

@@ -2,7 +2,7 @@ package dev.rowhaul.model.plan;
 
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.model.plan.Diagnostic.Code;
-import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.IncrementalSettings;
 import dev.rowhaul.model.project.Materialization;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Project;
@@ -173,8 +173,8 @@ final class Migrations {
 
     /** Empty if they cannot be known until what it reads is built. The build then makes the same checks. */
     private Optional<List<Output>> columns(Model model) {
-        Incremental.Cursor cursor = model.cursor();
-        String any = cursor != null && cursor.type() == Incremental.CursorType.INTEGER ? "0" : "localtimestamp";
+        IncrementalSettings.Cursor cursor = model.cursor();
+        String any = cursor != null && cursor.type() == IncrementalSettings.CursorType.INTEGER ? "0" : "localtimestamp";
         try {
             return Optional.of(Output.of(
                     session,

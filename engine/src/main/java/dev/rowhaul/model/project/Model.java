@@ -29,8 +29,8 @@ public record Model(
         boolean enabled,
         List<String> tags,
         List<String> key,
-        @Nullable Incremental incremental,
-        @Nullable Snapshot snapshot,
+        @Nullable IncrementalSettings incremental,
+        @Nullable SnapshotSettings snapshot,
         @Nullable Boolean fullRefresh,
         @Nullable String migrateFrom,
         boolean migrateForce,
@@ -58,7 +58,7 @@ public record Model(
             "migrate_from",
             "migrate_force");
 
-    private static final List<String> KEYS = Stream.of(COMMON_KEYS, Incremental.KEYS, Snapshot.KEYS)
+    private static final List<String> KEYS = Stream.of(COMMON_KEYS, IncrementalSettings.KEYS, SnapshotSettings.KEYS)
             .flatMap(List::stream)
             .toList();
 
@@ -80,10 +80,11 @@ public record Model(
         Entry header =
                 layers.stream().reduce((lower, upper) -> upper.over(lower)).orElseThrow();
         Materialization materialized = header.choice("materialized", Materialization.VIEW);
-        refuseMisplaced(own, Incremental.KEYS, Materialization.INCREMENTAL, materialized);
-        refuseMisplaced(own, Snapshot.KEYS, Materialization.SNAPSHOT, materialized);
+        refuseMisplaced(own, IncrementalSettings.KEYS, Materialization.INCREMENTAL, materialized);
+        refuseMisplaced(own, SnapshotSettings.KEYS, Materialization.SNAPSHOT, materialized);
         Query query = new Query(file.body(), own.place(), variables);
-        Incremental incremental = materialized == Materialization.INCREMENTAL ? Incremental.of(header, query) : null;
+        IncrementalSettings incremental =
+                materialized == Materialization.INCREMENTAL ? IncrementalSettings.of(header, query) : null;
         if (query.usesCursor() && (incremental == null || incremental.cursor() == null)) {
             throw query.place()
                     .failure("__cursor_start() and __cursor_end() need an incremental model with a `cursor`.");
@@ -123,7 +124,7 @@ public record Model(
                         .toList(),
                 header.texts("unique_key"),
                 incremental,
-                materialized == Materialization.SNAPSHOT ? Snapshot.of(header, config.snapshots()) : null,
+                materialized == Materialization.SNAPSHOT ? SnapshotSettings.of(header, config.snapshots()) : null,
                 header.get("full_refresh").map(Entry::flag).orElse(null),
                 header.text("migrate_from"),
                 header.flag("migrate_force", false),
@@ -138,14 +139,15 @@ public record Model(
                 hooks(header, "post_hooks", variables));
     }
 
-    public Incremental.@Nullable Cursor cursor() {
+    public IncrementalSettings.@Nullable Cursor cursor() {
         return incremental == null ? null : incremental.cursor();
     }
 
     /** Whether new rows are matched with its history by {@link #key}. */
     public boolean isKeyed() {
         return !key.isEmpty()
-                && (snapshot != null || (incremental != null && incremental.strategy() != Incremental.Strategy.APPEND));
+                && (snapshot != null
+                        || (incremental != null && incremental.strategy() != IncrementalSettings.Strategy.APPEND));
     }
 
     /** What must be built before it: all that its query, audits and hooks read, each with a line that does. */

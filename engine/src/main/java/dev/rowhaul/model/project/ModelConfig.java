@@ -20,7 +20,7 @@ public record ModelConfig(
         String target,
         Map<String, String> vars,
         Map<String, Entry> defaults,
-        Snapshot.Policy snapshots,
+        SnapshotSettings.Policy snapshots,
         Retention retention) {
 
     /**
@@ -34,7 +34,8 @@ public record ModelConfig(
     }
 
     public static ModelConfig of(Path path, String schema) {
-        return new ModelConfig(path, schema, "", Map.of(), Map.of(), Snapshot.Policy.DEFAULT, Retention.DEFAULT);
+        return new ModelConfig(
+                path, schema, "", Map.of(), Map.of(), SnapshotSettings.Policy.DEFAULT, Retention.DEFAULT);
     }
 
     public ModelConfig withRetention(Duration relations) {

@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.tap;
 
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.run.Json;
 import dev.rowhaul.singer.JsonValue;
 import java.io.IOException;
@@ -52,7 +52,7 @@ record Batches(Path folder, String prefix, boolean gzip, long rows) {
         String text = root.text();
         try {
             if (text.startsWith("file://")) {
-                return Path.of(Urls.decode(text.substring(7)));
+                return Path.of(UrlParts.decode(text.substring(7)));
             } else if (!text.contains("://")) {
                 return Path.of(text);
             }

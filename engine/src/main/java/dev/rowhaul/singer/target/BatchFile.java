@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.target;
 
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -33,6 +33,6 @@ final class BatchFile {
     private static File file(String url) {
         String path = url.replaceFirst("^file:(//(localhost(?=/))?)?", "");
         File literal = new File(path);
-        return literal.exists() ? literal : new File(Urls.decode(path));
+        return literal.exists() ? literal : new File(UrlParts.decode(path));
     }
 }

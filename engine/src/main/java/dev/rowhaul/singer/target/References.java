@@ -1,6 +1,6 @@
 package dev.rowhaul.singer.target;
 
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.run.Json;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class References {
 
     /** A pointer is a URL's fragment, and so may be percent-encoded. */
     private Map<?, ?> find(String pointer) {
-        String[] steps = Urls.decode(pointer).split("/", -1);
+        String[] steps = UrlParts.decode(pointer).split("/", -1);
         Object found = steps[0].equals("#") ? root : null;
         for (int i = 1; i < steps.length; i++) {
             found = step(found, steps[i].replace("~1", "/").replace("~0", "~"));

@@ -220,7 +220,7 @@ public class JdbcSource implements Source {
                                         && column.declaration().equals(planned.declaration())
                                         && (planned.nullable() || !column.nullable())
                                         && Objects.equals(column.collation(), planned.collation()))) {
-                    throw Refusals.altered(table.name().toString());
+                    throw Failure.altered(table.name().toString());
                 }
             }
         }

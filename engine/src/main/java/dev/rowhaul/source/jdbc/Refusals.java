@@ -10,11 +10,6 @@ public final class Refusals {
 
     private Refusals() {}
 
-    public static Failure altered(String what) {
-        return Failure.passing(
-                Failure.Kind.SOURCE, what + " was altered while rowhaul was reading it. Run again.", null);
-    }
-
     /** For a value that could only arrive changed. */
     public static Failure misfit(SourceColumn column, Object value) {
         String text = value instanceof byte[] bytes ? "of " + bytes.length + " bytes" : "'" + value + "'";

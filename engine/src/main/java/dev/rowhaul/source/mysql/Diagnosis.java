@@ -45,8 +45,8 @@ public final class Diagnosis {
     private Optional<Finding> readability(SourceTable table) {
         String subject = table.name().toString();
         return refusal(table, true).map(failure -> {
-            if (!ServerErrors.isDenied(failure)) {
-                return Finding.failed(subject, ServerErrors.explain(failure, "its definition at the source"));
+            if (!Refusals.isDenied(failure)) {
+                return Finding.failed(subject, Refusals.explain(failure, "its definition at the source"));
             }
             String grant = "GRANT SELECT ON " + Literals.table(table.name()) + " TO " + account(session) + ";";
             return refusal(table, false).isPresent()

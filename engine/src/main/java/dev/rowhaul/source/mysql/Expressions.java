@@ -20,7 +20,7 @@ final class Expressions {
                     .orElseThrow()
                     .column(name, true, null, expression);
         } catch (Failure e) {
-            throw ServerErrors.explain(e, "the expression of the key " + name);
+            throw Refusals.explain(e, "the expression of the key " + name);
         }
     }
 

@@ -103,13 +103,13 @@ final class MySqlDialect implements DigestDialect {
                 }
             });
         } catch (Failure e) {
-            throw e.kind() == Failure.Kind.SOURCE ? ServerErrors.explain(e, "the table's `where` and `key`") : e;
+            throw e.kind() == Failure.Kind.SOURCE ? Refusals.explain(e, "the table's `where` and `key`") : e;
         }
     }
 
     @Override
     public SourceColumn digest(List<SourceColumn> columns) {
-        return Declaration.of("bigint", null).column("digest", false, null, Digests.of(columns, this::reference));
+        return Declaration.of("bigint", null).column("digest", false, null, DigestSql.of(columns, this::reference));
     }
 
     @Override

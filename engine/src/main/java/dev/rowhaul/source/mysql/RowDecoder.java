@@ -97,7 +97,7 @@ final class RowDecoder {
                         : null;
         };
         if (layout == null) {
-            throw ServerErrors.altered("the column " + column.source().name() + ", which was "
+            throw Failure.altered("the column " + column.source().name() + ", which was "
                     + column.source().declaration() + " and arrives as " + sent.getType() + ",");
         }
         return layout;

@@ -112,14 +112,14 @@ public final class Snapshots {
     }
 
     private static Failure explain(Failure failure) {
-        if (ServerErrors.isMissingTable(failure)) {
-            return ServerErrors.again(failure);
+        if (Refusals.isMissingTable(failure)) {
+            return Refusals.again(failure);
         }
-        if (ServerErrors.isDenied(failure)) {
+        if (Refusals.isDenied(failure)) {
             String otherwise = " If only some columns are granted, list those under `columns`.";
             return Failure.of(Failure.Kind.SOURCE, failure.getMessage() + otherwise, failure.getCause());
         }
-        return ServerErrors.explain(failure, "the table at the source");
+        return Refusals.explain(failure, "the table at the source");
     }
 
     private static boolean isWhole(TablePlan plan) {
@@ -132,7 +132,7 @@ public final class Snapshots {
                 .columns(tables.stream().map(SourceTable::name).toList());
         for (SourceTable table : tables) {
             if (!shape(table.columns(), table).equals(shape(current.getOrDefault(table.name(), List.of()), table))) {
-                throw ServerErrors.altered(table.name().toString());
+                throw Failure.altered(table.name().toString());
             }
         }
     }

@@ -78,29 +78,32 @@ final class Catalogue {
     private Catalogue() {}
 
     static List<Listed> list(Session session) {
-        return session.query(LIST, row -> new Listed(Rows.name(row, 1), row.getBoolean(3)));
+        return session.query(LIST, row -> new Listed(CatalogueQuery.name(row, 1), row.getBoolean(3)));
     }
 
     static List<SourceTable> describe(Session session, Columns reader, List<TableName> names) {
         Map<TableName, List<SourceColumn>> columns = reader.of(session, names);
-        Map<TableName, List<SourceTable.Index>> indexes = Rows.byTable(
+        Map<TableName, List<SourceTable.Index>> indexes = CatalogueQuery.byTable(
                 session,
                 names,
                 INDEXES,
                 row -> new SourceTable.Index(
                         row.getString(3),
-                        Rows.texts(row, 4),
+                        CatalogueQuery.texts(row, 4),
                         row.getBoolean(5),
                         row.getBoolean(6),
                         row.getBoolean(7),
                         row.getBoolean(8)));
-        Map<TableName, List<SourceTable.ForeignKey>> foreignKeys = Rows.byTable(
+        Map<TableName, List<SourceTable.ForeignKey>> foreignKeys = CatalogueQuery.byTable(
                 session,
                 names,
                 FOREIGN_KEYS,
                 row -> new SourceTable.ForeignKey(
-                        row.getString(3), Rows.texts(row, 4), Rows.name(row, 5), Rows.texts(row, 7)));
-        Map<TableName, List<Table>> tables = Rows.byTable(
+                        row.getString(3),
+                        CatalogueQuery.texts(row, 4),
+                        CatalogueQuery.name(row, 5),
+                        CatalogueQuery.texts(row, 7)));
+        Map<TableName, List<Table>> tables = CatalogueQuery.byTable(
                 session,
                 names,
                 TABLES,

@@ -88,17 +88,17 @@ record CatalogueType(
     }
 
     private static CatalogueType of(ResultSet row) throws SQLException {
-        List<String> names = Rows.texts(row, 9);
-        List<String> oids = Rows.texts(row, 10);
-        List<String> spellings = Rows.texts(row, 11);
+        List<String> names = CatalogueQuery.texts(row, 9);
+        List<String> oids = CatalogueQuery.texts(row, 10);
+        List<String> spellings = CatalogueQuery.texts(row, 11);
         return new CatalogueType(
                 row.getLong(1),
-                Rows.name(row, 2),
+                CatalogueQuery.name(row, 2),
                 row.getString(4),
                 Kind.valueOf(row.getString(5)),
                 row.getBoolean(6),
                 row.getBoolean(7),
-                Rows.texts(row, 8),
+                CatalogueQuery.texts(row, 8),
                 IntStream.range(0, names.size())
                         .mapToObj(i -> new Use(names.get(i), Long.parseLong(oids.get(i)), spellings.get(i)))
                         .toList());

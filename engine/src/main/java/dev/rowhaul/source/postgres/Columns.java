@@ -53,7 +53,7 @@ public final class Columns {
     }
 
     Map<TableName, List<SourceColumn>> of(Session session, List<TableName> tables) {
-        Map<TableName, List<Stored>> found = Rows.byTable(
+        Map<TableName, List<Stored>> found = CatalogueQuery.byTable(
                 session,
                 tables,
                 COLUMNS,

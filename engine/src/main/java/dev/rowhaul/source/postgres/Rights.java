@@ -41,7 +41,7 @@ final class Rights {
                     "this standby cancels long reads that hold up its replay",
                     "Turn on hot_standby_feedback, or raise max_standby_streaming_delay."));
         }
-        Map<TableName, List<Optional<Finding>>> byTable = Rows.byTable(session, tables, TABLES, Rights::lack);
+        Map<TableName, List<Optional<Finding>>> byTable = CatalogueQuery.byTable(session, tables, TABLES, Rights::lack);
         List<Finding> lacks = tables.stream()
                 .flatMap(table -> byTable.getOrDefault(table, List.of()).stream())
                 .flatMap(Optional::stream)
@@ -52,7 +52,7 @@ final class Rights {
     }
 
     private static Optional<Finding> lack(ResultSet row) throws SQLException {
-        TableName table = Rows.name(row, 1);
+        TableName table = CatalogueQuery.name(row, 1);
         String user = row.getString(3);
         String grant = "GRANT SELECT ON " + Sql.name(table) + " TO " + user + ";";
         if (!row.getBoolean(4)) {

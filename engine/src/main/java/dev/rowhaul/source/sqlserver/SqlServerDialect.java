@@ -87,7 +87,7 @@ final class SqlServerDialect extends JdbcDialect implements DigestDialect {
 
     @Override
     public SourceColumn digest(List<SourceColumn> columns) {
-        String digest = Digests.of(columns, column -> Values.select(column, reference(column)));
+        String digest = DigestSql.of(columns, column -> Values.select(column, reference(column)));
         return computed(Declaration.of("bigint", 0, 0, 0), digest);
     }
 

@@ -2,8 +2,8 @@ package dev.rowhaul.source.sqlserver;
 
 import static dev.rowhaul.source.sqlserver.Literals.cast;
 
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.jdbc.Getter;
-import dev.rowhaul.source.jdbc.Refusals;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.SourceColumn;
@@ -85,7 +85,7 @@ final class Values {
         @Override
         public void copy(ResultSet row, int index, RowBuffer out) throws SQLException {
             if (!checked && Family.of(row.getMetaData().getColumnTypeName(index)) != Family.of(column.typeName())) {
-                throw Refusals.altered("the column " + column.name());
+                throw Failure.altered("the column " + column.name());
             }
             checked = true;
             getter.copy(row, index, out);

@@ -6,7 +6,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Run;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.shape.Schemas;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,13 +14,13 @@ import java.util.List;
 /** The session that holds the locks of tables that commit together. Closing it releases them. */
 public final class Claim implements AutoCloseable {
     private final Connector connector;
-    private final Fields resolver;
+    private final FieldResolver resolver;
     private final Schemas schemas;
     private final Session session;
     private final List<Claimed> tables = new ArrayList<>();
     private boolean mayResume;
 
-    public Claim(Connector connector, Fields resolver, Schemas schemas) {
+    public Claim(Connector connector, FieldResolver resolver, Schemas schemas) {
         this.connector = connector;
         this.resolver = resolver;
         this.schemas = schemas;

@@ -10,7 +10,7 @@ import dev.rowhaul.table.Origin;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.remote.Submission;
 import dev.rowhaul.target.shape.Casts;
-import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.shape.TargetTable;
 import dev.rowhaul.target.state.Checkpoint;
 import dev.rowhaul.target.state.Made;
@@ -50,7 +50,7 @@ public final class Claimed {
     private final Session home;
     private final Role role;
     private final @Nullable Share share;
-    private final Fields resolver;
+    private final FieldResolver resolver;
     private final Tally tally;
     private final long tableId;
     private final long slice;
@@ -64,14 +64,15 @@ public final class Claimed {
     private boolean finished;
 
     /** The session must hold the table's lock. */
-    public Claimed(Connector connector, Session session, Fields resolver, TablePlan plan, Tally tally, Role role) {
+    public Claimed(
+            Connector connector, Session session, FieldResolver resolver, TablePlan plan, Tally tally, Role role) {
         this(connector, session, resolver, plan, tally, role, null);
     }
 
     public Claimed(
             Connector connector,
             Session session,
-            Fields resolver,
+            FieldResolver resolver,
             TablePlan plan,
             Tally tally,
             Role role,

@@ -9,7 +9,7 @@ import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.rename.Renames;
-import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.shape.Schemas;
 import dev.rowhaul.target.state.Streams;
 import java.util.HashSet;
@@ -24,14 +24,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Following implements AutoCloseable {
     private final Connector connector;
-    private final Fields resolver;
+    private final FieldResolver resolver;
     private final Schemas schemas;
     private final Session session;
     private final Streams streams;
     private final Run run;
     private final Set<Long> locks = new HashSet<>();
 
-    public Following(Connector connector, Fields resolver, Schemas schemas, String source, Run run) {
+    public Following(Connector connector, FieldResolver resolver, Schemas schemas, String source, Run run) {
         this.connector = connector;
         this.resolver = resolver;
         this.schemas = schemas;

@@ -7,7 +7,7 @@ import dev.rowhaul.run.Run;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
-import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.state.History;
 import dev.rowhaul.target.state.Streams;
 import java.time.Duration;
@@ -20,12 +20,12 @@ public final class Handoff {
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Connector connector;
-    private final Fields resolver;
+    private final FieldResolver resolver;
     private final String source;
     private final TableName table;
     private final long slice;
 
-    public Handoff(Connector connector, Fields resolver, String source, TableName table, long slice) {
+    public Handoff(Connector connector, FieldResolver resolver, String source, TableName table, long slice) {
         this.connector = connector;
         this.resolver = resolver;
         this.source = source;

@@ -5,7 +5,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.target.shape.Field;
-import dev.rowhaul.target.shape.Fields;
+import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.shape.TargetTable;
 import dev.rowhaul.target.stage.Stage;
 import java.time.ZoneOffset;
@@ -33,7 +33,7 @@ final class ZoneShift {
             return;
         }
         for (Field field : target.fields()) {
-            if (Fields.dropsZone(field.column(), field.type()) && !isNew(field)) {
+            if (FieldResolver.dropsZone(field.column(), field.type()) && !isNew(field)) {
                 usualOffset(field).ifPresent(offset -> {
                     throw Failure.blocked("the column " + field.name() + " holds local times, mostly of " + offset
                             + ", which would all shift to UTC. Set `time_zone` to their zone, by a name such as"

@@ -30,7 +30,7 @@ public final class TargetTable {
     private final Shape shape;
 
     /** @throws Failure if the plan must not write this table */
-    public TargetTable(Session session, TablePlan plan, StoredState stored, Fields resolver) {
+    public TargetTable(Session session, TablePlan plan, StoredState stored, FieldResolver resolver) {
         Relation found = plan.settings().is(TablePlan.DISPLACE)
                 ? null
                 : Relation.find(session, plan.target())

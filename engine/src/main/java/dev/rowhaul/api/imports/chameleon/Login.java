@@ -2,7 +2,7 @@ package dev.rowhaul.api.imports.chameleon;
 
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.run.Secret;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +25,7 @@ record Login(String server, String parameters, @Nullable Secret password) {
                 .orElse(USUAL_TIMEOUT);
         section.inert("text is read in each column's own character set.", "charset");
         return new Login(
-                Urls.encode(section.text("user")) + "@" + host + port,
+                UrlParts.encode(section.text("user")) + "@" + host + port,
                 timeout == USUAL_TIMEOUT ? "" : "?connect_timeout=" + timeout,
                 section.get("password")
                         .map(Value::secret)
@@ -35,7 +35,7 @@ record Login(String server, String parameters, @Nullable Secret password) {
     }
 
     String url(String scheme, String database) {
-        return scheme + "://" + server + "/" + Urls.encode(database) + parameters;
+        return scheme + "://" + server + "/" + UrlParts.encode(database) + parameters;
     }
 
     private static String host(Value value) {

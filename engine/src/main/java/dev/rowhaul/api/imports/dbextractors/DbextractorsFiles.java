@@ -18,7 +18,7 @@ public final class DbextractorsFiles {
     private DbextractorsFiles() {}
 
     /** @param dialect wins over each {@code DIALECT} */
-    public static Imported read(List<Path> files, @Nullable Dialect dialect, Warehouse warehouse) {
+    public static Imported read(List<Path> files, @Nullable SourceKind dialect, Warehouse warehouse) {
         Section.Remarks remarks = new Section.Remarks();
         SourceList sources = new SourceList();
         TargetConfig target = null;

@@ -37,7 +37,7 @@ public final class Extraction {
     private final List<Optional<String>> labels;
 
     /** Under {@code connection_mode: auto} with a tunnel, it tries whether the database's port answers. */
-    public Extraction(Path file, @Nullable Dialect dialect, Warehouse warehouse) {
+    public Extraction(Path file, @Nullable SourceKind dialect, Warehouse warehouse) {
         pipeline = new Pipeline(Document.readForeign(file), dialect, warehouse, true, remarks);
         way = pipeline.server.selectsNothing() ? Ssh.Mode.DIRECT : pipeline.server.probedMode(pipeline.dialect);
         labels = pipeline.addTo(sources, way);

@@ -27,13 +27,13 @@ enum Method {
 
     /** The method that runs, which other settings may change. */
     static Method of(Section load) {
-        Method named = Key.of(load, "load_method")
+        Method named = ConfigKey.of(load, "load_method")
                 .value()
                 .map(name -> name.choice(Method.class))
                 .orElse(FULL);
-        boolean resumes = Key.of(load, "resume_full_load").flag(false);
-        boolean ignoresHash = Key.of(load, "ignore_hash").flag(false);
-        boolean hasParent = Key.of(load, "incremental_parent_table").isSet();
+        boolean resumes = ConfigKey.of(load, "resume_full_load").flag(false);
+        boolean ignoresHash = ConfigKey.of(load, "ignore_hash").flag(false);
+        boolean hasParent = ConfigKey.of(load, "incremental_parent_table").isSet();
         return switch (named) {
             case FULL -> resumes ? ID_WATERMARK : FULL;
             case HASH, HASH_DIFF -> ignoresHash ? FULL : HASH;

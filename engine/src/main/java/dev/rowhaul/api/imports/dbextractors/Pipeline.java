@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class Pipeline {
     final Table table;
     final Server server;
-    final Dialect dialect;
+    final SourceKind dialect;
     final Optional<TargetConfig> target;
     final boolean forcesFullLoad;
 
@@ -28,15 +28,15 @@ final class Pipeline {
      * @param given wins over the configuration's {@code DIALECT}
      * @param runs whether it is about to run, and so cannot do without a target
      */
-    Pipeline(Value config, @Nullable Dialect given, Warehouse warehouse, boolean runs, Section.Remarks remarks) {
+    Pipeline(Value config, @Nullable SourceKind given, Warehouse warehouse, boolean runs, Section.Remarks remarks) {
         top = new Section("", Optional.of(config), remarks);
         this.runs = runs;
         Section runtime = top.optional("RUNTIME");
         table = new Table(top, runtime);
         server = new Server(top);
         target = warehouse.find(top);
-        forcesFullLoad = Key.of(runtime, "forced_full_load").flag(false);
-        Key named = Key.of(top, "DIALECT");
+        forcesFullLoad = ConfigKey.of(runtime, "forced_full_load").flag(false);
+        ConfigKey named = ConfigKey.of(top, "DIALECT");
         List<String> missing = new ArrayList<>(table.missing());
         missing.addAll(server.missing());
         if (given == null) {
@@ -48,7 +48,7 @@ final class Pipeline {
         if (!missing.isEmpty()) {
             throw config.failure("the configuration lacks " + String.join(", ", missing) + ". Add what is missing.");
         }
-        dialect = given != null ? given : named.value().orElseThrow().choice(Dialect.class);
+        dialect = given != null ? given : named.value().orElseThrow().choice(SourceKind.class);
     }
 
     /** Adds the table once for each database, and returns the labels of those that are added. */

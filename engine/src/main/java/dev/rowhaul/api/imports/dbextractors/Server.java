@@ -5,7 +5,7 @@ import dev.rowhaul.api.SshReader;
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Value;
 import dev.rowhaul.connect.Endpoint;
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.connect.ssh.Ssh;
 import dev.rowhaul.run.Secret;
 import dev.rowhaul.table.Names;
@@ -24,21 +24,21 @@ final class Server {
             .with(Setting.ADOPT, true);
 
     private final Section db;
-    private final Key user;
-    private final Key password;
-    private final Key host;
-    private final Key port;
-    private final Key database;
+    private final ConfigKey user;
+    private final ConfigKey password;
+    private final ConfigKey host;
+    private final ConfigKey port;
+    private final ConfigKey database;
     private final Optional<Value> databases;
-    private final Key charset;
-    private final Key zone;
-    private final Key movedFrom;
-    private final Key sshHost;
-    private final Key sshPort;
-    private final Key sshUser;
-    private final Key sshKey;
-    private final Key hostKeys;
-    private final Key behindTunnel;
+    private final ConfigKey charset;
+    private final ConfigKey zone;
+    private final ConfigKey movedFrom;
+    private final ConfigKey sshHost;
+    private final ConfigKey sshPort;
+    private final ConfigKey sshUser;
+    private final ConfigKey sshKey;
+    private final ConfigKey hostKeys;
+    private final ConfigKey behindTunnel;
     private final Ssh.Mode mode;
 
     Server(Section top) {
@@ -46,22 +46,22 @@ final class Server {
         Section ssh = top.optional("SSH_PARAMS");
         Section own = top.optional("SOURCE_DB");
         this.db = own.keys().isEmpty() ? legacy : own;
-        this.user = Key.of(db, "user").or(legacy, "user");
-        this.password = Key.of(db, "password").or(legacy, "password");
-        this.host = Key.of(db, "host").or(top, "PRIVATE_HOST");
-        this.port = Key.of(db, "port").or(legacy, "port");
-        this.database = Key.of(db, "database").or(legacy, "database");
+        this.user = ConfigKey.of(db, "user").or(legacy, "user");
+        this.password = ConfigKey.of(db, "password").or(legacy, "password");
+        this.host = ConfigKey.of(db, "host").or(top, "PRIVATE_HOST");
+        this.port = ConfigKey.of(db, "port").or(legacy, "port");
+        this.database = ConfigKey.of(db, "database").or(legacy, "database");
         this.databases = top.get("DATABASES");
-        this.charset = Key.of(db, "charset");
-        this.zone = Key.of(db, "time_zone");
-        this.movedFrom = Key.of(db, "moved_from");
-        this.sshHost = Key.of(db, "ssh_address_or_host").or(ssh, "ssh_address_or_host");
-        this.sshPort = Key.of(db, "ssh_port").or(ssh, "ssh_port");
-        this.sshUser = Key.of(db, "ssh_username").or(ssh, "ssh_username");
-        this.sshKey = Key.of(db, "ssh_pkey").or(ssh, "ssh_pkey");
-        this.hostKeys = Key.of(db, "ssh_host_key_checking").or(ssh, "ssh_host_key_checking");
-        this.behindTunnel = Key.of(db, "remote_bind_address");
-        this.mode = Key.of(db, "connection_mode")
+        this.charset = ConfigKey.of(db, "charset");
+        this.zone = ConfigKey.of(db, "time_zone");
+        this.movedFrom = ConfigKey.of(db, "moved_from");
+        this.sshHost = ConfigKey.of(db, "ssh_address_or_host").or(ssh, "ssh_address_or_host");
+        this.sshPort = ConfigKey.of(db, "ssh_port").or(ssh, "ssh_port");
+        this.sshUser = ConfigKey.of(db, "ssh_username").or(ssh, "ssh_username");
+        this.sshKey = ConfigKey.of(db, "ssh_pkey").or(ssh, "ssh_pkey");
+        this.hostKeys = ConfigKey.of(db, "ssh_host_key_checking").or(ssh, "ssh_host_key_checking");
+        this.behindTunnel = ConfigKey.of(db, "remote_bind_address");
+        this.mode = ConfigKey.of(db, "connection_mode")
                 .or(top, "connection_mode")
                 .value()
                 .map(word -> word.choice(Ssh.Mode.class))
@@ -90,7 +90,7 @@ final class Server {
     List<String> databases() {
         return databases.isEmpty()
                 ? database.texts()
-                : new Key(databases)
+                : new ConfigKey(databases)
                         .texts().stream().map(String::strip).distinct().toList();
     }
 
@@ -104,7 +104,7 @@ final class Server {
     }
 
     /** As {@link #mode}, with the choice made by trying the direct way. */
-    Ssh.Mode probedMode(Dialect dialect) {
+    Ssh.Mode probedMode(SourceKind dialect) {
         if (mode() != Ssh.Mode.AUTO) {
             return mode();
         }
@@ -112,7 +112,7 @@ final class Server {
     }
 
     /** A source without tables. */
-    SourceConfig source(Dialect dialect, String name, Ssh.Mode way) {
+    SourceConfig source(SourceKind dialect, String name, Ssh.Mode way) {
         Ssh.Mode used = way;
         if (way == Ssh.Mode.AUTO && !url(dialect, name, true).equals(url(dialect, name, false))) {
             db.warn(
@@ -125,9 +125,9 @@ final class Server {
                 .withPassword(new Secret(password.value().orElseThrow().secret()))
                 .withMovedFrom(movedFrom.text().orElse(null))
                 .withDefaults(TAKEOVER);
-        if (dialect == Dialect.FIREBIRD) {
+        if (dialect == SourceKind.FIREBIRD) {
             source = source.withCharset(charset.text().orElse("WIN1250"));
-        } else if (dialect == Dialect.MYSQL && !charset.word("utf8").startsWith("utf8")) {
+        } else if (dialect == SourceKind.MYSQL && !charset.word("utf8").startsWith("utf8")) {
             db.warn("charset", "has no meaning here: each column is read in its own character set.");
         }
         return tunnels ? source.withSsh(ssh(used)) : source;
@@ -154,26 +154,26 @@ final class Server {
                 .withHostKeys(hostKeys.value().map(SshReader::checking).orElse(Ssh.HostKeyChecking.ACCEPT_NEW), null);
     }
 
-    private String url(Dialect dialect, String name, boolean tunnels) {
-        Key address = host;
-        Key number = port;
+    private String url(SourceKind dialect, String name, boolean tunnels) {
+        ConfigKey address = host;
+        ConfigKey number = port;
         if (tunnels && behindTunnel.isSet()) {
             Value pair = behindTunnel.value().orElseThrow();
             if (pair.items().size() != 2) {
                 throw pair.invalid("must be a host and a port, as in [\"127.0.0.1\", 3306].");
             }
-            address = new Key(Optional.of(pair.items().get(0)));
-            number = new Key(Optional.of(pair.items().get(1)));
+            address = new ConfigKey(Optional.of(pair.items().get(0)));
+            number = new ConfigKey(Optional.of(pair.items().get(1)));
         }
         String place = address.text().orElse("localhost").strip();
         if (!place.matches("[\\w.-]+(\\\\[\\w$#]+)?|[\\p{XDigit}.]*(:[\\p{XDigit}.]*){2,}")) {
             throw address.value().orElseThrow().invalid("must be one host name or address, without a port.");
         }
-        String path = dialect == Dialect.FIREBIRD
-                ? Urls.encode(name.replaceAll("\\\\+", "\\\\")).replace("%2F", "/")
-                : Urls.encode(name);
-        return dialect + "://" + Urls.encode(user.text().orElseThrow()) + "@"
-                + Urls.host(place)
+        String path = dialect == SourceKind.FIREBIRD
+                ? UrlParts.encode(name.replaceAll("\\\\+", "\\\\")).replace("%2F", "/")
+                : UrlParts.encode(name);
+        return dialect + "://" + UrlParts.encode(user.text().orElseThrow()) + "@"
+                + UrlParts.host(place)
                 + number.number(1, HIGHEST_PORT).map(given -> ":" + given).orElse("") + "/" + path;
     }
 }

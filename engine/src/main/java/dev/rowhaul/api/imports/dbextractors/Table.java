@@ -46,11 +46,11 @@ final class Table {
     private final Section table;
     private final Section load;
     private final Window window;
-    private final Key name;
-    private final Key schema;
-    private final Key outputSchema;
-    private final Key outputName;
-    private final Key key;
+    private final ConfigKey name;
+    private final ConfigKey schema;
+    private final ConfigKey outputSchema;
+    private final ConfigKey outputName;
+    private final ConfigKey key;
 
     Table(Section top, Section runtime) {
         this.top = top;
@@ -58,11 +58,12 @@ final class Table {
         this.load = top.optional("LOAD_SETTINGS");
         this.method = Method.of(load);
         this.window = new Window(load, runtime, method);
-        this.name = Key.of(table, "source_name").or(top, "TABLE_NAME");
-        this.schema = Key.of(table, "source_schema");
-        this.outputSchema = Key.of(table, "output_schema").or(top, "OUTPUT_SCHEMA");
-        this.outputName = Key.of(table, "output_name").or(table, "output_table").or(top, "OUTPUT_TABLE");
-        this.key = Key.of(load, "primary_column").or(load, "primary_key_column");
+        this.name = ConfigKey.of(table, "source_name").or(top, "TABLE_NAME");
+        this.schema = ConfigKey.of(table, "source_schema");
+        this.outputSchema = ConfigKey.of(table, "output_schema").or(top, "OUTPUT_SCHEMA");
+        this.outputName =
+                ConfigKey.of(table, "output_name").or(table, "output_table").or(top, "OUTPUT_TABLE");
+        this.key = ConfigKey.of(load, "primary_column").or(load, "primary_key_column");
     }
 
     List<String> missing() {
@@ -77,7 +78,7 @@ final class Table {
         return missing;
     }
 
-    String name(Dialect dialect) {
+    String name(SourceKind dialect) {
         return dialect.qualify(schema, name.text().orElseThrow());
     }
 
@@ -92,18 +93,19 @@ final class Table {
     /** The label of a database's rows, if they have one. */
     Optional<String> label(String database, int databases) {
         boolean labelled =
-                Key.of(load, "multi_source").or(table, "multi_source").flag(databases > 1);
-        Optional<Value> given = Key.of(load, "source_label").value().filter(any -> method == Method.FULL_BY_SOURCE);
+                ConfigKey.of(load, "multi_source").or(table, "multi_source").flag(databases > 1);
+        Optional<Value> given =
+                ConfigKey.of(load, "source_label").value().filter(any -> method == Method.FULL_BY_SOURCE);
         if (given.isPresent() && databases > 1) {
             throw given.get().invalid("would give every one of DATABASES the same label. Remove it.");
         }
         return given.map(Value::text).or(() -> Optional.of(database).filter(any -> labelled));
     }
 
-    TableSettings settings(Dialect dialect, Optional<String> label) {
+    TableSettings settings(SourceKind dialect, Optional<String> label) {
         // Here, full_by_source always labels.
         Method used = method == Method.FULL_BY_SOURCE && label.isEmpty() ? Method.FULL : method;
-        Optional<String> labelColumn = Key.of(load, "source_column").text();
+        Optional<String> labelColumn = ConfigKey.of(load, "source_column").text();
         return TableSettings.NONE
                 .with(Setting.AS, Names.cut(outputName.text().orElseThrow()))
                 .with(Setting.STRATEGY, used.strategy)
@@ -113,10 +115,10 @@ final class Table {
                         key.text()
                                 .map(column ->
                                         List.of(new KeyPart(column, surrogate().orElse(null)))))
-                .withAny(Setting.WHERE, Key.of(table, "where_clause").text())
+                .withAny(Setting.WHERE, ConfigKey.of(table, "where_clause").text())
                 .withAny(
                         Setting.ALLOW_EMPTY,
-                        ifTrue(Key.of(table, "empty_rows_ok")
+                        ifTrue(ConfigKey.of(table, "empty_rows_ok")
                                 .or(top, "EMPTY_ROWS_OK")
                                 .flag(false)))
                 .withAny(Setting.LABEL, label)
@@ -134,22 +136,22 @@ final class Table {
     }
 
     private Optional<String> surrogate() {
-        boolean enabled = Key.of(load, "surrogate_key_enabled").flag(false);
-        return Key.of(load, "surrogate_key_definition").text().filter(any -> enabled);
+        boolean enabled = ConfigKey.of(load, "surrogate_key_enabled").flag(false);
+        return ConfigKey.of(load, "surrogate_key_definition").text().filter(any -> enabled);
     }
 
     private TableSettings columns() {
         // Under any other method a key that is left out is an error, as it may be left out for being a secret.
-        boolean keepsKey = Key.of(load, "load_method").word("").matches("hash|incremental");
+        boolean keepsKey = ConfigKey.of(load, "load_method").word("").matches("hash|incremental");
         List<String> needed = Stream.concat(key.text().filter(any -> keepsKey).stream(), window.columns().stream())
                 .toList();
-        List<String> selected = Key.of(table, "selected_columns").texts();
-        boolean selects = Key.of(table, "only_selected_columns").flag(false) && !selected.isEmpty();
-        List<String> hashed = Key.of(load, "hash_include_columns").texts();
-        boolean hashes = Key.of(load, "compute_row_hash").flag(method != Method.FULL_BY_SOURCE);
-        Optional<String> hashColumn = Key.of(load, "hash_column").text();
+        List<String> selected = ConfigKey.of(table, "selected_columns").texts();
+        boolean selects = ConfigKey.of(table, "only_selected_columns").flag(false) && !selected.isEmpty();
+        List<String> hashed = ConfigKey.of(load, "hash_include_columns").texts();
+        boolean hashes = ConfigKey.of(load, "compute_row_hash").flag(method != Method.FULL_BY_SOURCE);
+        Optional<String> hashColumn = ConfigKey.of(load, "hash_column").text();
         List<String> excluded =
-                new ArrayList<>(Key.of(table, "excluded_columns").texts());
+                new ArrayList<>(ConfigKey.of(table, "excluded_columns").texts());
         excluded.removeAll(needed);
         List<String> copied =
                 Stream.concat(needed.stream(), selected.stream()).distinct().toList();
@@ -163,12 +165,12 @@ final class Table {
                 .withAny(Setting.HASH_INCLUDE, ifAny(hashed))
                 .withAny(
                         Setting.HASH_EXCLUDE,
-                        ifAny(Key.of(load, "hash_exclude_columns").texts()));
+                        ifAny(ConfigKey.of(load, "hash_exclude_columns").texts()));
     }
 
     private Optional<Partitioning> partition(boolean labelled, String labelColumn) {
-        Key bySource = Key.of(load, "partition_by_source").or(table, "partition_by_source");
-        Optional<Value> by = Key.of(load, "partition_by")
+        ConfigKey bySource = ConfigKey.of(load, "partition_by_source").or(table, "partition_by_source");
+        Optional<Value> by = ConfigKey.of(load, "partition_by")
                 .or(table, "partition_by")
                 .value()
                 .filter(value -> value.isMap() || !value.text().equalsIgnoreCase("false"));

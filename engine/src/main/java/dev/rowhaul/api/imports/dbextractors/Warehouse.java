@@ -4,7 +4,7 @@ import dev.rowhaul.api.TargetConfig;
 import dev.rowhaul.api.imports.Section;
 import dev.rowhaul.api.yaml.Document;
 import dev.rowhaul.api.yaml.Value;
-import dev.rowhaul.connect.Urls;
+import dev.rowhaul.connect.UrlParts;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ public record Warehouse(
     private static final String UNRENDERED = "_rowhaul_unrendered_";
 
     Optional<TargetConfig> find(Section top) {
-        Optional<String> profile = Key.of(top, "TARGET_PROFILE").text().or(() -> variable("DBX_TARGET_PROFILE"));
+        Optional<String> profile = ConfigKey.of(top, "TARGET_PROFILE").text().or(() -> variable("DBX_TARGET_PROFILE"));
         return fromDsn("DBX_TARGET_DSN")
                 .or(() -> fromProfile(profile, top))
                 .or(this::fromVariables)
@@ -71,7 +71,8 @@ public record Warehouse(
             return Optional.empty();
         }
         // Only Mage can render all of its templates, so a caller that has it passes on the outcome.
-        Optional<String> rendered = Key.of(top.optional("RUNTIME"), "io_config").text();
+        Optional<String> rendered =
+                ConfigKey.of(top.optional("RUNTIME"), "io_config").text();
         Value file = Document.readForeign(ioConfig, text -> rendered.orElseGet(() -> render(text)));
         Value profile = file.entries().get(asked.orElse("warehouse"));
         if (profile == null) {
@@ -128,7 +129,7 @@ public record Warehouse(
     private static TargetConfig of(Map<String, String> keywords) {
         String password = keywords.remove("password");
         StringJoiner url = new StringJoiner("&", "postgresql://?", "");
-        keywords.forEach((name, value) -> url.add(name + "=" + Urls.encode(value)));
+        keywords.forEach((name, value) -> url.add(name + "=" + UrlParts.encode(value)));
         return new TargetConfig(
                 url.toString(), password == null || password.isEmpty() ? null : new Secret(password), null);
     }

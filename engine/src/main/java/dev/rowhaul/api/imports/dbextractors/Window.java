@@ -19,34 +19,38 @@ final class Window {
 
     private final Section load;
     private final Method method;
-    private final Key cursor;
-    private final Key fallback;
-    private final Key parent;
+    private final ConfigKey cursor;
+    private final ConfigKey fallback;
+    private final ConfigKey parent;
     private final String parentKey;
     private final String parentId;
     private final boolean datedByDay;
-    private final Key days;
-    private final Key hours;
+    private final ConfigKey days;
+    private final ConfigKey hours;
 
     Window(Section load, Section runtime, Method method) {
         this.load = load;
         this.method = method;
         boolean byParent = method == Method.PARENT_INCREMENTAL;
-        Key own = Key.of(load, "incremental_date_column").or(load, "updated_at_column");
-        Key ownFallback = Key.of(load, "incremental_date_column_fallback").or(load, "created_at_column");
-        Key parents = Key.of(load, "incremental_parent_date_column");
-        Key parentsFallback = Key.of(load, "incremental_parent_date_column_fallback");
+        ConfigKey own = ConfigKey.of(load, "incremental_date_column").or(load, "updated_at_column");
+        ConfigKey ownFallback =
+                ConfigKey.of(load, "incremental_date_column_fallback").or(load, "created_at_column");
+        ConfigKey parents = ConfigKey.of(load, "incremental_parent_date_column");
+        ConfigKey parentsFallback = ConfigKey.of(load, "incremental_parent_date_column_fallback");
         this.cursor = byParent ? parents : own;
         this.fallback = byParent ? parentsFallback : ownFallback;
-        this.parent = Key.of(load, "incremental_parent_table");
-        this.parentKey = Key.of(load, "incremental_parent_key_column").text().orElse("parent_id");
-        this.parentId = Key.of(load, "incremental_parent_id_column").text().orElse("id");
-        this.datedByDay = byParent || Key.of(load, "incremental_date_column").isSet();
-        this.days = Key.of(load, "days_back");
+        this.parent = ConfigKey.of(load, "incremental_parent_table");
+        this.parentKey =
+                ConfigKey.of(load, "incremental_parent_key_column").text().orElse("parent_id");
+        this.parentId =
+                ConfigKey.of(load, "incremental_parent_id_column").text().orElse("id");
+        this.datedByDay =
+                byParent || ConfigKey.of(load, "incremental_date_column").isSet();
+        this.days = ConfigKey.of(load, "days_back");
         // An empty value at run time turns the setting off.
-        Key configured = Key.of(load, "incremental_lookback_hours");
+        ConfigKey configured = ConfigKey.of(load, "incremental_lookback_hours");
         this.hours = runtime.get("incremental_lookback_hours").isPresent()
-                ? Key.of(runtime, "incremental_lookback_hours")
+                ? ConfigKey.of(runtime, "incremental_lookback_hours")
                 : configured;
     }
 
@@ -68,7 +72,7 @@ final class Window {
                 : method == Method.INCREMENTAL ? ownColumns() : List.of();
     }
 
-    TableSettings settings(Dialect dialect, Key schema) {
+    TableSettings settings(SourceKind dialect, ConfigKey schema) {
         if (method != Method.INCREMENTAL && method != Method.PARENT_INCREMENTAL) {
             return TableSettings.NONE;
         }
@@ -79,7 +83,7 @@ final class Window {
             String table = dialect.qualify(schema, parent.text().orElseThrow());
             settings = settings.with(Setting.PARENT, new Setting.Parent(table, List.of(parentKey), List.of(parentId)));
         }
-        if (datedByDay && dialect == Dialect.FIREBIRD) {
+        if (datedByDay && dialect == SourceKind.FIREBIRD) {
             settings = settings.with(Setting.SERIAL_DATES, true);
         }
         Optional<Long> lookback = hours.number(0, MOST_DAYS * 24).filter(given -> given > 0);

@@ -10,7 +10,7 @@ import dev.rowhaul.source.log.Handover;
 import dev.rowhaul.source.log.Log;
 import dev.rowhaul.source.log.Position;
 import dev.rowhaul.source.mysql.CharacterSets;
-import dev.rowhaul.source.mysql.ServerErrors;
+import dev.rowhaul.source.mysql.Refusals;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import java.time.Duration;
@@ -60,13 +60,13 @@ public final class Binlog implements Log {
         }
         try (ReplicaChannel channel = dump(place, NO_REPLICA)) {
             // The server may greet a reader before it has looked at the place.
-            Event event = new Event();
+            LogEvent event = new LogEvent();
             do {
                 event.read(channel, false);
-            } while (event.type() != Event.FORMAT_DESCRIPTION);
+            } while (event.type() != LogEvent.FORMAT_DESCRIPTION);
             return true;
         } catch (Failure e) {
-            if (ServerErrors.code(e) == CANNOT_SEND_LOG) {
+            if (Refusals.code(e) == CANNOT_SEND_LOG) {
                 return false;
             }
             throw e;

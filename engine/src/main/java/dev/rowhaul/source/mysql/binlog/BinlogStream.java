@@ -7,7 +7,7 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.log.Log;
 import dev.rowhaul.source.log.LogListener;
 import dev.rowhaul.source.log.Position;
-import dev.rowhaul.source.mysql.ServerErrors;
+import dev.rowhaul.source.mysql.Refusals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
@@ -29,7 +29,7 @@ final class BinlogStream implements Log.Stream {
     private final Binlog log;
     private final InputStream channel;
     private final Place start;
-    private final Event event = new Event();
+    private final LogEvent event = new LogEvent();
     private final Payload payload = new Payload();
     private volatile boolean closed;
     private boolean checksummed;
@@ -94,33 +94,33 @@ final class BinlogStream implements Log.Stream {
 
     private void take(Transactions transactions, LogListener listener) {
         int type = event.type();
-        if (event.endInFile() != 0 && type != Event.HEARTBEAT && type != Event.HEARTBEAT_V2) {
+        if (event.endInFile() != 0 && type != LogEvent.HEARTBEAT && type != LogEvent.HEARTBEAT_V2) {
             offset = FilePlace.unwrap(offset, event.endInFile());
         }
         switch (type) {
-            case Event.HEARTBEAT, Event.HEARTBEAT_V2 -> {}
-            case Event.FORMAT_DESCRIPTION -> {
+            case LogEvent.HEARTBEAT, LogEvent.HEARTBEAT_V2 -> {}
+            case LogEvent.FORMAT_DESCRIPTION -> {
                 Bytes body = event.body();
-                checksummed = body.array[body.end - Event.CHECKSUM - 1] == 1;
+                checksummed = body.array[body.end - LogEvent.CHECKSUM - 1] == 1;
             }
-            case Event.ROTATE -> {
+            case LogEvent.ROTATE -> {
                 Bytes body = event.body();
                 offset = body.number(8);
                 String next = body.text(body.end - body.at);
                 Malformed.unless(FilePlace.isNumbered(next), "it names no file of the log");
                 file = next;
             }
-            case Event.GTID, Event.TAGGED_GTID, Event.ANONYMOUS_GTID ->
+            case LogEvent.GTID, LogEvent.TAGGED_GTID, LogEvent.ANONYMOUS_GTID ->
                 begin(transactions, mySqlId(), Transactions.Kind.ONE_STATEMENT);
-            case Event.MARIADB_GTID -> beginMariaDb(transactions, event.body());
-            case Event.MARIADB_GTID_LIST -> {
+            case LogEvent.MARIADB_GTID -> beginMariaDb(transactions, event.body());
+            case LogEvent.MARIADB_GTID_LIST -> {
                 learn(event.body());
                 if (event.isMadeUp()) {
                     // The server has skipped up to the start, but not the events that lie between transactions.
                     transactions.forgetIncident();
                 }
             }
-            case Event.TRANSACTION_PAYLOAD -> payload.read(event, channel, checksummed, transactions::take);
+            case LogEvent.TRANSACTION_PAYLOAD -> payload.read(event, channel, checksummed, transactions::take);
             default -> transactions.take(event);
         }
         if (transactions.hasEnded()) {
@@ -147,9 +147,9 @@ final class BinlogStream implements Log.Stream {
             return new FilePlace(place.server(), file, offset);
         }
         Bytes body = event.body();
-        if (event.type() == Event.ANONYMOUS_GTID) {
+        if (event.type() == LogEvent.ANONYMOUS_GTID) {
             throw new Malformed("the transaction has no GTID");
-        } else if (event.type() == Event.TAGGED_GTID) {
+        } else if (event.type() == LogEvent.TAGGED_GTID) {
             try {
                 MySqlGtid gtid = new GtidTaggedEventDataDeserializer()
                         .deserialize(new ByteArrayInputStream(body.rest()))
@@ -206,7 +206,7 @@ final class BinlogStream implements Log.Stream {
     }
 
     private Failure explain(Failure failure) {
-        int code = ServerErrors.code(failure);
+        int code = Refusals.code(failure);
         if (code == MARIADB_SAME_REPLICA_ID
                 || (code == Binlog.CANNOT_SEND_LOG && failure.getMessage().contains("same server_uuid/server_id"))) {
             return Failure.of(

@@ -7,7 +7,7 @@ import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.source.log.Handover;
 import dev.rowhaul.source.mysql.CharacterSets;
 import dev.rowhaul.source.mysql.Literals;
-import dev.rowhaul.source.mysql.ServerErrors;
+import dev.rowhaul.source.mysql.Refusals;
 import dev.rowhaul.source.mysql.Snapshots;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
@@ -67,7 +67,7 @@ final class Handovers {
         });
         try {
             Place end = Objects.requireNonNull(until);
-            Definition definition = new Definitions(Objects.requireNonNull(reader), characterSets)
+            Definition definition = new DefinitionReader(Objects.requireNonNull(reader), characterSets)
                     .of(table.from().name(), end);
             return new Handover(snapshot, Objects.requireNonNullElse(from, end), end, definition.text());
         } catch (RuntimeException e) {
@@ -82,7 +82,7 @@ final class Handovers {
         try {
             control.execute("LOCK TABLES " + Literals.table(table) + " READ");
         } catch (Failure e) {
-            if (ServerErrors.code(e) != LOCK_WAIT_TIMEOUT) {
+            if (Refusals.code(e) != LOCK_WAIT_TIMEOUT) {
                 throw e;
             }
             throw Failure.passing(

@@ -2,7 +2,7 @@ package dev.rowhaul.source.mysql.binlog;
 
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
-import dev.rowhaul.source.mysql.ServerErrors;
+import dev.rowhaul.source.mysql.Refusals;
 import dev.rowhaul.source.mysql.SharedView;
 import java.time.Duration;
 import java.util.Arrays;
@@ -58,7 +58,7 @@ record LogServer(boolean mariaDb, boolean gtids, String uuid, int nameCase, bool
         try {
             return status(session, mariaDb ? "MASTER" : "BINARY LOG");
         } catch (Failure e) {
-            if (ServerErrors.code(e) != SYNTAX_ERROR) {
+            if (Refusals.code(e) != SYNTAX_ERROR) {
                 throw e;
             }
             return status(session, "MASTER");

@@ -16,14 +16,14 @@ final class Payload {
     private static final int ZSTD = 0;
     private static final int NONE = 255;
 
-    private final Event inner = new Event();
+    private final LogEvent inner = new LogEvent();
 
     /** @param outer has been read up to its body */
-    void read(Event outer, InputStream log, boolean checksummed, Consumer<Event> each) {
+    void read(LogEvent outer, InputStream log, boolean checksummed, Consumer<LogEvent> each) {
         CRC32 checksum = outer.summed();
         try (InputStream body = BoundedInputStream.builder()
                         .setInputStream(new CheckedInputStream(log, checksum))
-                        .setMaxCount(outer.size() - Event.HEADER - (checksummed ? Event.CHECKSUM : 0))
+                        .setMaxCount(outer.size() - LogEvent.HEADER - (checksummed ? LogEvent.CHECKSUM : 0))
                         .setPropagateClose(false)
                         .get();
                 InputStream events = inflated(body)) {
@@ -31,7 +31,7 @@ final class Payload {
                 each.accept(inner);
             }
             if (checksummed) {
-                Event.require(checksum, Bytes.little(log.readNBytes(Event.CHECKSUM), 0, Event.CHECKSUM));
+                LogEvent.require(checksum, Bytes.little(log.readNBytes(LogEvent.CHECKSUM), 0, LogEvent.CHECKSUM));
             }
         } catch (IOException e) {
             throw new Malformed(String.valueOf(e.getMessage()));

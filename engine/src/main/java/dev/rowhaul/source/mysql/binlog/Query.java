@@ -26,17 +26,17 @@ final class Query {
     }
 
     /** Valid until the next event is read. */
-    static Query of(Event event) {
+    static Query of(LogEvent event) {
         Bytes body = event.body();
         body.skip(8);
         int databaseLength = body.next();
         boolean failed = body.number(2) != 0;
         long length = body.number(2);
-        body.skip(event.type() == Event.EXECUTE_LOAD_QUERY ? LOAD_FIELDS : 0);
+        body.skip(event.type() == LogEvent.EXECUTE_LOAD_QUERY ? LOAD_FIELDS : 0);
         Bytes variables = new Bytes(body.array, body.skip(length), body.at);
         String database = body.text(databaseLength);
         body.skip(1);
-        byte[] sql = event.type() == Event.COMPRESSED_QUERY
+        byte[] sql = event.type() == LogEvent.COMPRESSED_QUERY
                 ? Bytes.inflate(body.array, body.at, body.end, false)
                 : body.rest();
         return new Query(variables, sql, database, failed || event.usesTemporaryTable());

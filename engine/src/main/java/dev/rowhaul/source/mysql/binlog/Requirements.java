@@ -7,7 +7,7 @@ import dev.rowhaul.source.log.Position;
 import dev.rowhaul.source.mysql.CharacterSets;
 import dev.rowhaul.source.mysql.Diagnosis;
 import dev.rowhaul.source.mysql.Literals;
-import dev.rowhaul.source.mysql.ServerErrors;
+import dev.rowhaul.source.mysql.Refusals;
 import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
@@ -130,7 +130,7 @@ final class Requirements {
             askForLog.accept(server.current(session));
             return true;
         } catch (Failure e) {
-            if (NO_GLOBAL_RIGHT.contains(ServerErrors.code(e))) {
+            if (NO_GLOBAL_RIGHT.contains(Refusals.code(e))) {
                 return false;
             }
             throw e;
@@ -178,7 +178,7 @@ final class Requirements {
                     "has no key, so it must be locked for a moment",
                     "Give it a primary key. Or: " + grant("LOCK TABLES ON " + Literals.identifier(schema) + ".*"));
         }
-        return new Definitions(session, new CharacterSets())
+        return new DefinitionReader(session, new CharacterSets())
                 .unreadable(table.name())
                 .map(hidden -> fault(
                         subject,
@@ -200,7 +200,7 @@ final class Requirements {
                 throw e;
             }
             // 1044 speaks of the database, and 1142 only of SELECT on a table.
-            return ServerErrors.code(e) != 1044;
+            return Refusals.code(e) != 1044;
         }
     }
 

@@ -75,7 +75,7 @@ final class Rows {
     void take(int type, Bytes body) {
         Operation operation = switch (type) {
             case 23, 30, 166, 169 -> Operation.INSERT;
-            case 24, 31, 167, 170, Event.PARTIAL_UPDATE_ROWS -> Operation.UPDATE;
+            case 24, 31, 167, 170, LogEvent.PARTIAL_UPDATE_ROWS -> Operation.UPDATE;
             case 25, 32, 168, 171 -> Operation.DELETE;
             default -> throw new Malformed("the type is unknown");
         };
@@ -154,7 +154,7 @@ final class Rows {
     /** Options, and then a bit for each JSON column of the table: whether its value is a list of edits. */
     private void readPartial(int type, Bytes rows, TableMap map) {
         partial.clear();
-        if (type == Event.PARTIAL_UPDATE_ROWS && (rows.packed() & HAS_PARTIAL_JSON) != 0) {
+        if (type == LogEvent.PARTIAL_UPDATE_ROWS && (rows.packed() & HAS_PARTIAL_JSON) != 0) {
             int[] json =
                     IntStream.range(0, map.types.length).filter(map::isJson).toArray();
             bitmap(rows, json.length).stream().forEach(i -> partial.set(json[i]));

@@ -24,7 +24,7 @@ final class Spool implements AutoCloseable {
     private @Nullable FileChannel file;
     private long spilled;
 
-    void add(Event event) {
+    void add(LogEvent event) {
         ByteBuffer bytes = event.withoutChecksum();
         int needed = tail.position() + bytes.remaining();
         if (needed > IN_MEMORY) {
@@ -52,7 +52,7 @@ final class Spool implements AutoCloseable {
         return size != null;
     }
 
-    void replay(Event event, Consumer<Event> each) {
+    void replay(LogEvent event, Consumer<LogEvent> each) {
         try {
             if (file != null) {
                 replay(
@@ -78,7 +78,7 @@ final class Spool implements AutoCloseable {
         }
     }
 
-    private static void replay(InputStream events, Event event, Consumer<Event> each) {
+    private static void replay(InputStream events, LogEvent event, Consumer<LogEvent> each) {
         while (event.read(events, false)) {
             each.accept(event);
         }

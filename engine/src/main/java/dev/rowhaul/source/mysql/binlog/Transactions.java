@@ -24,7 +24,7 @@ final class Transactions implements AutoCloseable {
     private final Tables followed;
     private final Rows rows;
     private final Statements statements;
-    private final Event replayed = new Event();
+    private final LogEvent replayed = new LogEvent();
     private final Map<String, Prepared> prepared = new LinkedHashMap<>();
     private @Nullable Kind kind;
     private @Nullable Spool held;
@@ -65,24 +65,24 @@ final class Transactions implements AutoCloseable {
         incident = false;
     }
 
-    void take(Event event) {
+    void take(LogEvent event) {
         int type = event.type();
-        if (type == Event.INCIDENT) {
+        if (type == LogEvent.INCIDENT) {
             incident = true;
             ended = kind == Kind.ONE_STATEMENT;
         } else if (event.isInert()) {
             return;
         } else if (kind == null) {
             throw new Malformed("it is part of no transaction");
-        } else if (type == Event.XID) {
+        } else if (type == LogEvent.XID) {
             release();
-        } else if (type == Event.XA_PREPARE) {
+        } else if (type == LogEvent.XA_PREPARE) {
             ended = true;
             if (event.body().next() != 0) {
                 // XA COMMIT ... ONE PHASE.
                 release();
             }
-        } else if (type != Event.QUERY && type != Event.COMPRESSED_QUERY) {
+        } else if (type != LogEvent.QUERY && type != LogEvent.COMPRESSED_QUERY) {
             pass(event);
         } else if (!control(Query.of(event))) {
             ended = kind == Kind.ONE_STATEMENT || kind == Kind.WITHOUT_EFFECT;
@@ -166,7 +166,7 @@ final class Transactions implements AutoCloseable {
         release();
     }
 
-    private void pass(Event event) {
+    private void pass(LogEvent event) {
         if (held != null) {
             held.add(event);
         } else {
@@ -189,13 +189,13 @@ final class Transactions implements AutoCloseable {
         }
     }
 
-    private void apply(Event event) {
+    private void apply(LogEvent event) {
         if (!told) {
             return;
         }
         switch (event.type()) {
-            case Event.TABLE_MAP -> rows.map(event.body());
-            case Event.QUERY, Event.COMPRESSED_QUERY, Event.EXECUTE_LOAD_QUERY -> {
+            case LogEvent.TABLE_MAP -> rows.map(event.body());
+            case LogEvent.QUERY, LogEvent.COMPRESSED_QUERY, LogEvent.EXECUTE_LOAD_QUERY -> {
                 Query query = Query.of(event);
                 statements.take(query, query.text(log));
             }

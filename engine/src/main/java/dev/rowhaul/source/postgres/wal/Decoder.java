@@ -24,11 +24,11 @@ final class Decoder {
 
         Map<String, String> renamedColumns(TableName table, String definition);
 
-        Fields fields(TablePlan plan, Definition definition, Layout layout);
+        RowWriter fields(TablePlan plan, Definition definition, Layout layout);
     }
 
     private interface Delivery {
-        void to(TableChanges changes, Fields fields) throws Untold;
+        void to(TableChanges changes, RowWriter fields) throws Untold;
     }
 
     /** What holds for a table until its layout, its plan or its snapshot is another. */
@@ -39,7 +39,7 @@ final class Decoder {
         final Visibility snapshot;
 
         @Nullable
-        Fields fields;
+        RowWriter fields;
 
         Reading(TableChanges changes) {
             plan = changes.plan();
@@ -166,7 +166,7 @@ final class Decoder {
                 : reading;
     }
 
-    private Fields fields(TableName name, Layout layout, Reading reading) throws Untold {
+    private RowWriter fields(TableName name, Layout layout, Reading reading) throws Untold {
         if (reading.fields == null) {
             String why = layout.disagreement(reading.definition).orElse(null);
             if (why != null) {

@@ -212,8 +212,8 @@ public final class PostgresLog implements Log {
         }
 
         @Override
-        public Fields fields(TablePlan plan, Definition definition, Layout layout) {
-            return new Fields(plan, definition, layout, new Evaluator(connector, dialect, rawText), rawText);
+        public RowWriter fields(TablePlan plan, Definition definition, Layout layout) {
+            return new RowWriter(plan, definition, layout, new Evaluator(connector, dialect, rawText), rawText);
         }
     }
 

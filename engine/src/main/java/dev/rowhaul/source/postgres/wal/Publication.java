@@ -3,8 +3,8 @@ package dev.rowhaul.source.postgres.wal;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.source.postgres.CatalogueQuery;
 import dev.rowhaul.source.postgres.Database;
-import dev.rowhaul.source.postgres.Rows;
 import dev.rowhaul.source.postgres.wal.Definition.Attribute;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
@@ -66,7 +66,7 @@ record Publication(String name, boolean ours, Database database) {
     }
 
     List<Member> members(Session session) {
-        return session.query(MEMBERS, row -> new Member(Rows.name(row, 1), row.getLong(3)), name);
+        return session.query(MEMBERS, row -> new Member(CatalogueQuery.name(row, 1), row.getLong(3)), name);
     }
 
     /** ONLY keeps out the tables that inherit from it, but not its partitions. */

@@ -1,8 +1,8 @@
 package dev.rowhaul.source.postgres.wal;
 
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.source.postgres.CatalogueQuery;
 import dev.rowhaul.source.postgres.Database;
-import dev.rowhaul.source.postgres.Rows;
 import dev.rowhaul.source.postgres.wal.Definition.Attribute;
 import dev.rowhaul.table.TableName;
 import java.sql.ResultSet;
@@ -139,7 +139,7 @@ record Standing(
 
     private static Standing of(ResultSet row, List<Attribute> columns) throws SQLException {
         return new Standing(
-                Rows.name(row, 1),
+                CatalogueQuery.name(row, 1),
                 new Definition(
                         row.getLong(3),
                         row.getBoolean(4),
@@ -154,9 +154,9 @@ record Standing(
                 row.getBoolean(11),
                 row.getBoolean(12),
                 row.getBoolean(13),
-                Rows.texts(row, 14),
+                CatalogueQuery.texts(row, 14),
                 row.getBoolean(15),
-                Rows.texts(row, 16).stream().map(Long::valueOf).toList(),
+                CatalogueQuery.texts(row, 16).stream().map(Long::valueOf).toList(),
                 row.getBoolean(17),
                 row.getBoolean(18));
     }

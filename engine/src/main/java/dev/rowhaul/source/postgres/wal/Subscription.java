@@ -3,8 +3,8 @@ package dev.rowhaul.source.postgres.wal;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
+import dev.rowhaul.source.postgres.CatalogueQuery;
 import dev.rowhaul.source.postgres.Refusals;
-import dev.rowhaul.source.postgres.Rows;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import java.util.ArrayList;
@@ -119,7 +119,7 @@ final class Subscription {
     /** @param others the OIDs of further tables that are followed */
     private Verdicts judge(Session session, List<TablePlan> plans, Set<Long> others) {
         List<TableName> wanted = plans.stream().map(plan -> plan.from().name()).toList();
-        List<Long> oids = Rows.byTable(
+        List<Long> oids = CatalogueQuery.byTable(
                         session, wanted, "SELECT nspname, relname, oid FROM wanted", row -> row.getLong(3))
                 .values()
                 .stream()

@@ -102,7 +102,7 @@ class BinlogEventsTest {
         String changes = "INSERT INTO t VALUES (" + DOCUMENT + "); SET binlog_row_value_options = PARTIAL_JSON;"
                 + "UPDATE t SET j = JSON_REMOVE(JSON_SET(j, '$.\"b c\".z', JSON_ARRAY(1), '$.a[6]', 'x'), '$.a[last]')";
         record(Server.MYSQL, "CREATE TABLE t (j json)", changes, recording -> {
-            Bytes update = recording.bodyOf(Event.PARTIAL_UPDATE_ROWS);
+            Bytes update = recording.bodyOf(LogEvent.PARTIAL_UPDATE_ROWS);
             update.skip(14); // The table, flags, columns, and the first image's NULLs.
             byte[] document = new Bytes(update.array, update.skip(update.number(4)), update.at).rest();
             update.skip(7); // Options, which values are edits, NULLs, and a length.
@@ -140,7 +140,7 @@ class BinlogEventsTest {
         record(Server.MYSQL, TABLE, TWO_TRANSACTIONS, recording -> {
             long stretch = 0;
             for (byte[] event : recording.events) {
-                stretch += event[Recording.TYPE] == Event.TABLE_MAP && stretch < 1L << 32 ? 1L << 31 : 0;
+                stretch += event[Recording.TYPE] == LogEvent.TABLE_MAP && stretch < 1L << 32 ? 1L << 31 : 0;
                 ByteBuffer header = Recording.header(event);
                 header.putInt(Recording.END_IN_FILE, header.getInt(Recording.END_IN_FILE) + (int) stretch);
             }
@@ -156,7 +156,7 @@ class BinlogEventsTest {
     void aLinkCutBetweenATableMapAndItsRowsReplaysTheWholeTransaction(Server server) {
         record(server, TABLE, TWO_TRANSACTIONS, recording -> {
             int secondMap = IntStream.range(0, recording.events.size())
-                    .filter(i -> recording.events.get(i)[Recording.TYPE] == Event.TABLE_MAP)
+                    .filter(i -> recording.events.get(i)[Recording.TYPE] == LogEvent.TABLE_MAP)
                     .toArray()[1];
             assertThat(recording.play(recording.events.subList(0, secondMap + 1)))
                     .hasSize(1);

@@ -34,16 +34,16 @@ final class Recording {
         boolean checksummed = false;
         try (ReplicaChannel channel = log().dump(start, log().replicaId())) {
             for (boolean more = true; more; ) {
-                byte[] event = new byte[Event.HEADER];
+                byte[] event = new byte[LogEvent.HEADER];
                 channel.read(event, 0, event.length);
                 event = Arrays.copyOf(event, header(event).getInt(SIZE));
-                channel.read(event, Event.HEADER, event.length - Event.HEADER);
-                if (event[TYPE] == Event.FORMAT_DESCRIPTION) {
+                channel.read(event, LogEvent.HEADER, event.length - LogEvent.HEADER);
+                if (event[TYPE] == LogEvent.FORMAT_DESCRIPTION) {
                     checksummed = true;
-                } else if (event[TYPE] == Event.HEARTBEAT || event[TYPE] == Event.HEARTBEAT_V2) {
+                } else if (event[TYPE] == LogEvent.HEARTBEAT || event[TYPE] == LogEvent.HEARTBEAT_V2) {
                     more = events.size() < 5;
                 } else {
-                    events.add(sized(Arrays.copyOf(event, event.length - (checksummed ? Event.CHECKSUM : 0))));
+                    events.add(sized(Arrays.copyOf(event, event.length - (checksummed ? LogEvent.CHECKSUM : 0))));
                 }
             }
         }
@@ -55,7 +55,7 @@ final class Recording {
 
     /** With its true size in its header. */
     static byte[] sized(byte[] event) {
-        return event.length < Event.HEADER
+        return event.length < LogEvent.HEADER
                 ? event
                 : header(event).putInt(SIZE, event.length).array();
     }
@@ -87,7 +87,7 @@ final class Recording {
     Bytes bodyOf(int type) {
         byte[] event =
                 events.stream().filter(one -> one[TYPE] == type).findFirst().orElseThrow();
-        return new Bytes(event, Event.HEADER, event.length);
+        return new Bytes(event, LogEvent.HEADER, event.length);
     }
 
     private Binlog log() {

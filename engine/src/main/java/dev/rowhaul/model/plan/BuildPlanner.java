@@ -4,11 +4,11 @@ import dev.rowhaul.connect.Session;
 import dev.rowhaul.model.plan.BuildOptions.Flag;
 import dev.rowhaul.model.plan.Built.Definition;
 import dev.rowhaul.model.plan.Diagnostic.Code;
-import dev.rowhaul.model.project.Incremental;
+import dev.rowhaul.model.project.IncrementalSettings;
 import dev.rowhaul.model.project.Materialization;
 import dev.rowhaul.model.project.Model;
 import dev.rowhaul.model.project.Project;
-import dev.rowhaul.model.project.Snapshot;
+import dev.rowhaul.model.project.SnapshotSettings;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.rename.Move;
 import dev.rowhaul.target.rename.Move.Decision;
@@ -22,7 +22,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Plans the selected models. It writes nothing. */
-public final class Planner {
+public final class BuildPlanner {
     private final Estate estate;
     private final Project project;
     private final BuildOptions options;
@@ -32,7 +32,7 @@ public final class Planner {
     /** The tables whose history this build copies to another name. */
     private final Set<TableName> leaving = new HashSet<>();
 
-    public Planner(Session session, Estate estate, BuildOptions options) {
+    public BuildPlanner(Session session, Estate estate, BuildOptions options) {
         this.estate = estate;
         this.project = estate.project();
         this.options = options;
@@ -98,7 +98,7 @@ public final class Planner {
                         || (!old.equals(Definition.UNKNOWN) && !old.grain().equals(definition.grain())))) {
             reason = "config changed";
         }
-        Incremental incremental = model.incremental();
+        IncrementalSettings incremental = model.incremental();
         if (hasRows && !takesOver && own != null && isLeftBehind(own, definition)) {
             guardReusedName(model);
             action = Step.Action.BUILD;
@@ -107,10 +107,13 @@ public final class Planner {
             guardSnapshot(model, model.snapshot());
             action = Step.Action.BUILD;
             reason = "full refresh";
-        } else if (hasRows && rewritten && incremental != null && incremental.replay() != Incremental.Replay.FORWARD) {
+        } else if (hasRows
+                && rewritten
+                && incremental != null
+                && incremental.replay() != IncrementalSettings.Replay.FORWARD) {
             // Renaming a column changes the query too, and must not cost the history.
             if (old.renamedColumns().containsAll(definition.renamedColumns())) {
-                boolean full = incremental.replay() == Incremental.Replay.FULL;
+                boolean full = incremental.replay() == IncrementalSettings.Replay.FULL;
                 action = full ? Step.Action.BUILD : Step.Action.REPLAY;
                 reason += full ? ", so replayed in full" : ", so replayed in part";
             } else {
@@ -166,15 +169,16 @@ public final class Planner {
         return false;
     }
 
-    private void guardSnapshot(Model model, @Nullable Snapshot snapshot) {
-        Snapshot.Permission permission = snapshot == null ? Snapshot.Permission.ALLOW : snapshot.fullRefresh();
-        if (permission == Snapshot.Permission.DENY) {
+    private void guardSnapshot(Model model, @Nullable SnapshotSettings snapshot) {
+        SnapshotSettings.Permission permission =
+                snapshot == null ? SnapshotSettings.Permission.ALLOW : snapshot.fullRefresh();
+        if (permission == SnapshotSettings.Permission.DENY) {
             report(
                     Code.M110,
                     model,
                     "a full refresh would drop this snapshot's history, which is denied. Exclude it, give it"
                             + " `full_refresh false`, or loosen `models.snapshots`.");
-        } else if (permission == Snapshot.Permission.REQUIRE_CONFIRMATION
+        } else if (permission == SnapshotSettings.Permission.REQUIRE_CONFIRMATION
                 && !options.has(Flag.ALLOW_SNAPSHOT_FULL_REFRESH)) {
             report(
                     Code.M110,

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs one catalogue query for many tables at once. */
-public final class Rows {
+public final class CatalogueQuery {
     private static final String WANTED = """
             WITH RECURSIVE wanted AS (
                 SELECT n.nspname, c.relname, c.oid, c.relkind, c.relnamespace
@@ -23,7 +23,7 @@ public final class Rows {
                 WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f'))
             """;
 
-    private Rows() {}
+    private CatalogueQuery() {}
 
     /** @param query reads the tables from {@code wanted}, and starts its select list with their schema and name */
     public static <T> Map<TableName, List<T>> byTable(

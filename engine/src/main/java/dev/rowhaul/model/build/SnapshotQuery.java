@@ -1,8 +1,8 @@
 package dev.rowhaul.model.build;
 
 import dev.rowhaul.model.project.Model;
-import dev.rowhaul.model.project.Snapshot;
-import dev.rowhaul.model.project.Snapshot.Input;
+import dev.rowhaul.model.project.SnapshotSettings;
+import dev.rowhaul.model.project.SnapshotSettings.Input;
 import dev.rowhaul.pg.Output;
 import dev.rowhaul.pg.Sql;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * version on record, the input's rows and the moments at which the key went missing, and keeps those that change
  * something. A version always starts after the one before it, even if the source's clock ran backwards.
  */
-final class Versions {
+final class SnapshotQuery {
     private static final String NO_EQUALITY = "(json|jsonpath|xml|point|line|lseg|box|path|polygon|circle)(\\[])?";
     /** In these templates, s is a row of the input and t one on record. */
     private static final Pattern SLOT = Pattern.compile("@[A-Z_]+");
@@ -39,7 +39,7 @@ final class Versions {
             WHERE m._rowhaul_next IS NOT NULL
               AND NOT EXISTS (SELECT FROM @INPUT s WHERE @SAME_KEY AND @S_PLACE = m._rowhaul_next)""";
 
-    private final Snapshot snapshot;
+    private final SnapshotSettings snapshot;
     private final List<Output> columns;
     private final List<String> key;
     private final String input;
@@ -50,7 +50,7 @@ final class Versions {
      * @param input a table of the query's rows
      * @param existing the names of the columns that the snapshot's table has; none if it is built anew
      */
-    Versions(Model model, Snapshot snapshot, List<Output> columns, String input, List<String> existing) {
+    SnapshotQuery(Model model, SnapshotSettings snapshot, List<Output> columns, String input, List<String> existing) {
         this.snapshot = snapshot;
         this.columns = columns;
         this.key = model.key();
@@ -68,7 +68,7 @@ final class Versions {
     }
 
     /** Versions are dated with a zone unless the column that dates them has none. */
-    static String timeType(Snapshot snapshot, List<Output> columns) {
+    static String timeType(SnapshotSettings snapshot, List<Output> columns) {
         String dating = dating(snapshot);
         boolean zoneless = columns.stream()
                 .anyMatch(
@@ -77,12 +77,12 @@ final class Versions {
     }
 
     /** The column that dates a change; null if the build's own time does. */
-    private static @Nullable String dating(Snapshot snapshot) {
+    private static @Nullable String dating(SnapshotSettings snapshot) {
         return snapshot.updatedAt() != null ? snapshot.updatedAt() : snapshot.observedAt();
     }
 
     /** Besides the key, the column in which the input is unique. */
-    static List<String> order(Snapshot snapshot) {
+    static List<String> order(SnapshotSettings snapshot) {
         return switch (snapshot.input()) {
             case CURRENT -> List.of();
             case PICTURES -> List.of(Objects.requireNonNull(snapshot.observedAt()));

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Writes one column's logged values as a load would. Most are already in that form. The others, and a generated column
  * that the log leaves out, come from the {@link Evaluator}.
  */
-final class Field {
+final class FieldWriter {
     private static final Set<String> SENT_AS_TEXT = Set.of("textsend", "enum_send");
 
     private final Column column;
@@ -36,7 +36,7 @@ final class Field {
     private final @Nullable Set<String> labels;
     private Map<List<ByteBuffer>, ByteBuffer> evaluated = Map.of();
 
-    Field(Column column, Definition definition, Layout layout, Evaluator evaluator, @Nullable RawText rawText) {
+    FieldWriter(Column column, Definition definition, Layout layout, Evaluator evaluator, @Nullable RawText rawText) {
         Attribute stored = column.source().expression() == null
                 ? definition.column(column.source().name()).orElse(null)
                 : null;

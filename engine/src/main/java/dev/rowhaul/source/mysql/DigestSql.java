@@ -12,8 +12,8 @@ import java.util.function.Function;
  * <p>A field ends where its own start says: it has no comma, or has a fixed length, or follows its length. CONCAT_WS
  * skips a NULL, so a field that may be one is followed by an {@code n}, which no field starts with.
  */
-final class Digests {
-    private Digests() {}
+final class DigestSql {
+    private DigestSql() {}
 
     static String of(List<SourceColumn> columns, Function<SourceColumn, String> reference) {
         StringJoiner fields = new StringJoiner(", ", "CONCAT_WS(CAST(',' AS BINARY), ", ")");

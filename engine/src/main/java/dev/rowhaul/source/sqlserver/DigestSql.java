@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
  * The SQL of a row's digest: 64 bits of the SHA-256 of its fields. A field is its length and its stored bytes, or a
  * length of -1 for NULL, so no collation and no printing of numbers takes part.
  */
-final class Digests {
+final class DigestSql {
     /** Concatenation silently stops here unless its parts are {@code varbinary(max)}, which is slower. */
     private static final int SHORT_BYTES = 8000;
 
@@ -19,7 +19,7 @@ final class Digests {
     /** That of a decimal(38). */
     private static final int LONGEST_SCALAR = 20;
 
-    private Digests() {}
+    private DigestSql() {}
 
     static String of(List<SourceColumn> columns, Function<SourceColumn, String> value) {
         long longest = columns.stream()

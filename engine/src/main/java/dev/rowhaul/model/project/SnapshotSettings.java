@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param checkColumns under that strategy, those that do; empty for all but the key
  * @param firstFrom the column that dates a key's first version; null for the time of the build
  */
-public record Snapshot(
+public record SnapshotSettings(
         @Nullable String updatedAt,
         List<String> checkColumns,
         boolean hardDeletes,
@@ -89,7 +89,7 @@ public record Snapshot(
         EXECUTION_TIME
     }
 
-    static Snapshot of(Entry header, Policy policy) {
+    static SnapshotSettings of(Entry header, Policy policy) {
         if (header.texts("unique_key").isEmpty()) {
             throw header.place().failure("a snapshot needs `unique_key`. Add it.");
         }
@@ -105,7 +105,7 @@ public record Snapshot(
         Input input = input(header, timestamp);
         String observedAt = header.text("observed_at");
         boolean wildcard = checked.contains("*");
-        return new Snapshot(
+        return new SnapshotSettings(
                 updatedAt,
                 wildcard ? List.of() : checked,
                 header.flag("invalidate_hard_deletes", false),

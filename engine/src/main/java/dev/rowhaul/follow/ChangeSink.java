@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Completes one table's decoded rows to {@link Changes}, on the thread that reads the log. */
-final class Route implements TableChanges {
+final class ChangeSink implements TableChanges {
     private final Collector collector;
     private final Followed table;
     private final TablePlan plan;
@@ -35,7 +35,7 @@ final class Route implements TableChanges {
     private Batch.@Nullable Rows rows;
     private @Nullable RowBuffer row;
 
-    Route(Collector collector, Followed table, Position from) {
+    ChangeSink(Collector collector, Followed table, Position from) {
         this.collector = collector;
         this.table = table;
         this.plan = table.claimed().plan();

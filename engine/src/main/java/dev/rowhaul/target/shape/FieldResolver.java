@@ -14,11 +14,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the target's name, type and cast for each column of a plan. */
-public final class Fields {
+public final class FieldResolver {
     private final Types types;
     private final Casts casts = new Casts();
 
-    public Fields(Types types) {
+    public FieldResolver(Types types) {
         this.types = types;
     }
 

@@ -3,7 +3,7 @@ package dev.rowhaul.api.imports.dbextractors;
 import java.util.Locale;
 
 /** The kinds of source that dbextractors reads. Each name is a URL scheme of rowhaul's too. */
-public enum Dialect {
+public enum SourceKind {
     MYSQL,
     MSSQL,
     POSTGRES,
@@ -11,7 +11,7 @@ public enum Dialect {
     FIREBIRD;
 
     /** The name that a source lists the table under. */
-    String qualify(Key schema, String table) {
+    String qualify(ConfigKey schema, String table) {
         return switch (this) {
             case MYSQL, FIREBIRD -> table;
             case MSSQL -> schema.text().orElse("dbo") + "." + table;

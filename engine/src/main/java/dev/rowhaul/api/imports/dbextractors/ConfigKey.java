@@ -8,16 +8,16 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A key of a configuration, read as leniently as dbextractors does: one that is null or empty is not set. */
-record Key(Optional<Value> value) {
+record ConfigKey(Optional<Value> value) {
     private static final Set<String> TRUE = Set.of("true", "t", "1", "yes", "y", "ano", "a");
 
-    static Key of(Section section, String name) {
-        return new Key(section.get(name).filter(value -> !value.isBlank()));
+    static ConfigKey of(Section section, String name) {
+        return new ConfigKey(section.get(name).filter(value -> !value.isBlank()));
     }
 
     /** With an alias or a legacy key to fall back on. */
-    Key or(Section section, String name) {
-        Key other = of(section, name);
+    ConfigKey or(Section section, String name) {
+        ConfigKey other = of(section, name);
         return isSet() ? this : other;
     }
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The URLs of SQL Server, Firebird and other databases. */
-class SpellingsTest {
+class DriverUrlsTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             sqlserver://ann:pw-1@h/shop                                            | sqlserver | h:1433/shop       | shop | {}

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.zip.CRC32;
 
 /** The event that was read last, in an array that is reused. Its header is time, type, server, size, end and flags. */
-final class Event {
+final class LogEvent {
     static final int QUERY = 2;
     static final int ROTATE = 4;
     static final int FORMAT_DESCRIPTION = 15;

@@ -5,19 +5,14 @@ import java.sql.SQLException;
 import java.util.Set;
 
 /** What the server's error numbers mean for a read. */
-public final class ServerErrors {
+public final class Refusals {
     private static final int NO_SUCH_TABLE = 1146;
     /** No right on a database, a table or a column. */
     private static final Set<Integer> DENIED = Set.of(1044, 1142, 1143);
     /** The table was rebuilt after the snapshot began, it changed while a statement was prepared, or KILL QUERY. */
     private static final Set<Integer> PASSING = Set.of(1412, 1615, 1317);
 
-    private ServerErrors() {}
-
-    static Failure altered(String what) {
-        return Failure.passing(
-                Failure.Kind.SOURCE, what + " was altered while rowhaul was reading it. Run again.", null);
-    }
+    private Refusals() {}
 
     public static boolean isDenied(Failure failure) {
         return DENIED.contains(code(failure));

@@ -14,17 +14,17 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one table's changes as the rows of its plan. */
-final class Fields {
-    private final Field[] columns;
-    private final Field[] key;
+final class RowWriter {
+    private final FieldWriter[] columns;
+    private final FieldWriter[] key;
     private final BitSet inKey = new BitSet();
 
-    Fields(TablePlan plan, Definition definition, Layout layout, Evaluator evaluator, Optional<RawText> rawText) {
+    RowWriter(TablePlan plan, Definition definition, Layout layout, Evaluator evaluator, Optional<RawText> rawText) {
         columns = plan.columns().stream()
-                .map(column -> new Field(column, definition, layout, evaluator, rawText.orElse(null)))
-                .toArray(Field[]::new);
+                .map(column -> new FieldWriter(column, definition, layout, evaluator, rawText.orElse(null)))
+                .toArray(FieldWriter[]::new);
         int[] places = plan.key().stream().mapToInt(plan.columns()::indexOf).toArray();
-        key = Arrays.stream(places).mapToObj(place -> columns[place]).toArray(Field[]::new);
+        key = Arrays.stream(places).mapToObj(place -> columns[place]).toArray(FieldWriter[]::new);
         Arrays.stream(places).forEach(inKey::set);
     }
 
@@ -42,7 +42,7 @@ final class Fields {
         }
         BitSet absent = null;
         for (int column = 0; column < columns.length; column++) {
-            Field field = columns[column];
+            FieldWriter field = columns[column];
             boolean identifies = keyless || inKey.get(column);
             Tuple before = identifies ? old : null;
             boolean unchanged = row != null && field.isUnchanged(row);
@@ -75,7 +75,7 @@ final class Fields {
         for (int column = 0; column < columns.length; column++) {
             columns[column].put(out, keyOnly && !inKey.get(column) ? null : row);
         }
-        for (Field field : key) {
+        for (FieldWriter field : key) {
             field.put(out, oldKey);
         }
     }

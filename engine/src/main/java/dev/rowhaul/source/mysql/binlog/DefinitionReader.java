@@ -7,7 +7,7 @@ import dev.rowhaul.source.mysql.CharacterSets;
 import dev.rowhaul.source.mysql.Declaration;
 import dev.rowhaul.source.mysql.Family;
 import dev.rowhaul.source.mysql.Literals;
-import dev.rowhaul.source.mysql.ServerErrors;
+import dev.rowhaul.source.mysql.Refusals;
 import dev.rowhaul.source.mysql.Snapshots;
 import dev.rowhaul.source.mysql.binlog.Definition.Role;
 import dev.rowhaul.source.mysql.binlog.Definition.Rule;
@@ -29,7 +29,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a {@link Definition} with no right but SELECT, to which MariaDB shows foreign keys' actions only as DDL. */
-final class Definitions {
+final class DefinitionReader {
     private static final String NAME = "`(?:[^`]|``)++`";
     private static final String NAMES = "\\(((?:" + NAME + "(?:, )?)+)\\)";
     private static final Pattern ONE_NAME = Pattern.compile(NAME);
@@ -57,7 +57,7 @@ final class Definitions {
     private final List<Rule> rules = new ArrayList<>();
     private @Nullable TableName denied;
 
-    Definitions(Session session, CharacterSets characterSets) {
+    DefinitionReader(Session session, CharacterSets characterSets) {
         this.session = session;
         this.characterSets = characterSets;
     }
@@ -87,9 +87,9 @@ final class Definitions {
             statement = session.query("SHOW CREATE TABLE " + Literals.table(table), row -> row.getString(2))
                     .get(0);
         } catch (Failure e) {
-            if (ServerErrors.isDenied(e)) {
+            if (Refusals.isDenied(e)) {
                 denied = table;
-            } else if (!ServerErrors.isMissingTable(e)) {
+            } else if (!Refusals.isMissingTable(e)) {
                 throw e;
             }
             return;

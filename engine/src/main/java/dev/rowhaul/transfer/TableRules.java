@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  * Which of a source's tables are synced, and with which settings: the defaults, then each matching glob in order, then
  * the table's own entry. Globs match only tables; a view must be named.
  */
-public record Rules(TableSettings defaults, Map<String, TableSettings> tables) {
+public record TableRules(TableSettings defaults, Map<String, TableSettings> tables) {
     /** The tables that a name or glob means. A name prefers its exact spelling, and then the default schema. */
     static List<TableName> matching(String pattern, List<Source.Listed> listed, String defaultSchema) {
         Glob glob = new Glob(pattern);

@@ -6,8 +6,8 @@ import java.net.URLDecoder;
 import java.net.URLEncoder;
 
 /** Spells the parts of a database URL. */
-public final class Urls {
-    private Urls() {}
+public final class UrlParts {
+    private UrlParts() {}
 
     /** A user, a database or a parameter's value. */
     public static String encode(String part) {

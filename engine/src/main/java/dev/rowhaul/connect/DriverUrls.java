@@ -9,7 +9,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Translates the URLs of SQL Server's and Firebird's own drivers, and of SQLAlchemy, into rowhaul's form. */
-final class Spellings {
+final class DriverUrls {
     private static final Pattern SQL_SERVER = Pattern.compile("(?is)jdbc:sqlserver://([^;@?]*);(.*)");
     private static final Pattern PROPERTY =
             Pattern.compile("(?s)[;\\s]*([A-Za-z]\\w*)\\s*=\\s*(?:\\{((?:[^}]|}})*+)}\\s*|([^;]*))(?:;[;\\s]*|$)");
@@ -17,7 +17,7 @@ final class Spellings {
     /** {@code host/port:path}. One letter before the colon would be a drive. */
     private static final Pattern FIREBIRD_LEGACY = Pattern.compile("(?s)([\\w.-]{2,})(?:/(\\d+))?:(.*)");
 
-    private Spellings() {}
+    private DriverUrls() {}
 
     static String standard(String url) {
         Matcher sqlServer = SQL_SERVER.matcher(url);
@@ -100,7 +100,7 @@ final class Spellings {
             String value = property.group(2) == null
                     ? property.group(3).strip()
                     : property.group(2).replace("}}", "}");
-            query.add(property.group(1) + "=" + Urls.encode(value));
+            query.add(property.group(1) + "=" + UrlParts.encode(value));
         }
         return query.toString();
     }

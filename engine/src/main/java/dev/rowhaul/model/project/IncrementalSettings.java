@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param insertOnly columns that a merge does not update
  * @param replaySpan how far back a {@link Replay#BOUNDED} replay goes
  */
-public record Incremental(
+public record IncrementalSettings(
         Strategy strategy,
         @Nullable Cursor cursor,
         List<String> insertOnly,
@@ -102,7 +102,7 @@ public record Incremental(
             Map<Reference, String> inputs,
             boolean inclusive) {}
 
-    static Incremental of(Entry header, Query query) {
+    static IncrementalSettings of(Entry header, Query query) {
         boolean keyed = !header.texts("unique_key").isEmpty();
         Strategy strategy = header.choice("incremental_strategy", keyed ? Strategy.MERGE : Strategy.APPEND);
         if (strategy == Strategy.MERGE && !keyed) {
@@ -130,7 +130,7 @@ public record Incremental(
         if (replay != null && bounded && cursor == null) {
             throw replay.invalid("can be bounded only with a `cursor`.");
         }
-        return new Incremental(
+        return new IncrementalSettings(
                 strategy,
                 cursor,
                 header.texts("merge_exclude_columns"),
