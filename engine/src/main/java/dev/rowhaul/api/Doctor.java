@@ -3,6 +3,7 @@ package dev.rowhaul.api;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Finding;
 import dev.rowhaul.run.Run;
+import dev.rowhaul.run.TableResult;
 import dev.rowhaul.sync.Preview;
 import dev.rowhaul.sync.Sync;
 import dev.rowhaul.table.SourceTable;
@@ -54,7 +55,7 @@ final class Doctor {
                     .filter(feed -> !roster.unreachable().containsKey(feed))
                     .forEach(feed -> findings.addAll(ofLog(feed, target, roster)));
             for (Preview preview : new Sync(target, roster, run, Set.of()).preview()) {
-                if (preview.failure() != null && !preview.table().equals("*")) {
+                if (preview.failure() != null && !preview.table().equals(TableResult.WHOLE_SOURCE)) {
                     findings.add(Finding.failed(preview.table(), preview.failure()));
                 }
             }

@@ -72,7 +72,7 @@ public final class Detach {
                 .distinct()
                 .filter(feed -> !followedTables(feed).isEmpty())
                 .forEach(feed -> results.addAll(followOnce(feed)));
-        if (results.stream().anyMatch(result -> result.table().equals("*"))) {
+        if (results.stream().anyMatch(result -> result.table().equals(TableResult.WHOLE_SOURCE))) {
             return results;
         }
         results.removeIf(result -> result.failure() != null);

@@ -44,14 +44,17 @@ final class Follower implements AutoCloseable {
     private final Members members;
     private final Applier applier;
     private final Loader loader;
+
     private final Interval commits = new Interval();
     private final Interval beats = new Interval();
     private final Interval censuses = new Interval();
     private final Interval gathering = new Interval();
+
     private Members.Census census;
     private boolean censusPending = true;
     private boolean censusWanted;
     private Duration censusCost = Duration.ZERO;
+
     private Position position;
     private @Nullable Instant current;
     private @Nullable Reading reading;

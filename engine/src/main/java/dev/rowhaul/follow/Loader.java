@@ -125,7 +125,7 @@ final class Loader implements AutoCloseable {
         if (!waits) {
             Runnable handOver = () -> Streams.handOver(
                     claimed, handover.from().text(), handover.until().text(), handover.definition());
-            new Promote(List.of(delivery), () -> {}, List.of(), handOver).commit();
+            new Promote(List.of(delivery), handOver).commit();
         }
         return new Followed.Base(handover.from(), handover.until(), handover.definition(), waits ? delivery : null);
     }

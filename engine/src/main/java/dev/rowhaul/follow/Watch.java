@@ -58,7 +58,7 @@ final class Watch {
             }
         } catch (Failure e) {
             run().checkCancelled();
-            TableResult result = new Tally(run(), feed.name(), "*").finish(e);
+            TableResult result = new Tally(run(), feed.name(), TableResult.WHOLE_SOURCE).finish(e);
             results.add(result);
             // Being turned away says nothing about the source, and status would show it beside the follower that runs.
             if (e.kind() != Failure.Kind.BLOCKED) {
@@ -84,7 +84,7 @@ final class Watch {
         if (!outageRecorded && outage.isOver(run().budget().patience())) {
             outageRecorded = true;
             mayShowFailure = true;
-            job.record(new Tally(run(), feed.name(), "*").result(failure));
+            job.record(new Tally(run(), feed.name(), TableResult.WHOLE_SOURCE).result(failure));
         }
         pause = pause.isZero() ? FIRST_PAUSE : pause.multipliedBy(2);
         pause = pause.compareTo(LONGEST_PAUSE) < 0 ? pause : LONGEST_PAUSE;

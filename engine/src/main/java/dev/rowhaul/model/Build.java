@@ -173,7 +173,7 @@ public final class Build {
         for (TableResult result : synced) {
             if (result.failure() != null) {
                 failed.put(result.table(), result);
-                if (result.table().equals("*")) {
+                if (result.table().equals(TableResult.WHOLE_SOURCE)) {
                     target.copies(result.source())
                             .forEach(copy -> failed.put(copy.table().toString(), result));
                 }
@@ -234,7 +234,10 @@ public final class Build {
                     step.model(),
                     Failure.of(
                             Objects.requireNonNull(failed.failure()).kind(),
-                            "skipped, because " + (failed.table().equals("*") ? failed.source() : failed.table())
+                            "skipped, because "
+                                    + (failed.table().equals(TableResult.WHOLE_SOURCE)
+                                            ? failed.source()
+                                            : failed.table())
                                     + " failed. Mend that first.",
                             null));
             return culprit;

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one run did to one table.
  *
- * @param table the target's {@code schema.table}; {@code *} when the source failed before its tables were known
+ * @param table the target's {@code schema.table}; {@link #WHOLE_SOURCE} when the source failed before its tables were known
  * @param reason why the strategy is not the configured one, or null
  * @param substitutions how many values were substituted, by column
  * @param setAside rows stored in {@code _rowhaul.rejects} instead of the table
@@ -30,6 +30,9 @@ public record TableResult(
         Map<String, Double> phases,
         List<String> notes,
         @Nullable Failure failure) {
+
+    /** The table's name in the result of a source that could not be read at all. */
+    public static final String WHOLE_SOURCE = "*";
 
     public enum Status {
         OK,
@@ -55,7 +58,7 @@ public record TableResult(
 
     /** The failure's message, led by the table that it concerns. */
     public @Nullable String error() {
-        return failure == null ? null : (table.equals("*") ? source : table) + ": " + failure.getMessage();
+        return failure == null ? null : (table.equals(WHOLE_SOURCE) ? source : table) + ": " + failure.getMessage();
     }
 
     public int exitCode() {

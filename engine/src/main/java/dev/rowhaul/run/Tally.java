@@ -16,10 +16,12 @@ public final class Tally {
     private final Map<String, Long> substitutions = new TreeMap<>();
     private final Map<String, Double> phases = new LinkedHashMap<>();
     private final Set<String> notes = new LinkedHashSet<>();
+
     private String strategy = "none";
     private @Nullable String reason;
     private @Nullable String phase;
     private long phaseStart;
+
     private long read;
     private long setAside;
     private long inserted;

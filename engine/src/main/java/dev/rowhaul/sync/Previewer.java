@@ -1,6 +1,7 @@
 package dev.rowhaul.sync;
 
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.TableResult;
 import dev.rowhaul.source.Snapshot;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.target.Target;
@@ -34,7 +35,14 @@ final class Previewer {
         List<Preview> previews = new ArrayList<>();
         roster.unreachable()
                 .forEach((feed, failure) -> previews.add(new Preview(
-                        feed.name(), Sync.EVERY_TABLE, Sync.EVERY_TABLE, "none", "", 0, List.of(), failure)));
+                        feed.name(),
+                        TableResult.WHOLE_SOURCE,
+                        TableResult.WHOLE_SOURCE,
+                        "none",
+                        "",
+                        0,
+                        List.of(),
+                        failure)));
         roster.nameChanges().refuseTakenNames();
         Map<Task, Predecessor> renamed = roster.nameChanges().renamed();
         for (Task task : tasks) {

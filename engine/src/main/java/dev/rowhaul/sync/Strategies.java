@@ -137,7 +137,7 @@ public final class Strategies {
     private Delivery upsert(Filter filter) {
         Stage stage = Stage.forRows(table, false);
         Load.some(transfer, stage, filter);
-        return new Delivery(stage, Scope.NONE, null, null, false);
+        return Delivery.partial(stage, Scope.NONE);
     }
 
     private Delivery parentIncremental(ParentLink parent, Filter.Since window) {
@@ -153,7 +153,7 @@ public final class Strategies {
         Scope scope = Scope.withoutSettledParent(
                 Load.parents(transfer, parent, List.of(Filter.NONE, window)), parent.columns());
         if (confirmsDeletions(stage, scope)) {
-            return new Delivery(stage, scope, null, null, false);
+            return Delivery.partial(stage, scope);
         }
         table.discardStaged();
         tally.strategy(
@@ -188,7 +188,7 @@ public final class Strategies {
     private Delivery keySync() {
         Stage stage = Stage.forKeys(table, transfer.isParallel());
         Load.all(transfer, stage, plan.key());
-        return new Delivery(stage, Scope.ALL, null, null, false);
+        return Delivery.partial(stage, Scope.ALL);
     }
 
     private Delivery fullBySource(boolean maySkip) {

@@ -27,9 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the target's tables match their sources. */
 public final class Sync {
-    /** Stands for all tables of a source that could not be read at all. */
-    static final String EVERY_TABLE = "*";
-
     static final String VANISHED = "no longer in the source; the copy is kept";
 
     private final Target target;
@@ -76,7 +73,8 @@ public final class Sync {
         roster.nameChanges().migrate();
         List<Task> tasks = tasks();
         roster.unreachable()
-                .forEach((feed, failure) -> finish(new Tally(run, feed.name(), EVERY_TABLE), null, failure));
+                .forEach((feed, failure) ->
+                        finish(new Tally(run, feed.name(), TableResult.WHOLE_SOURCE), null, failure));
         roster.vanished().forEach((copy, feed) -> {
             Tally tally = new Tally(run, feed.name(), copy.table().toString());
             tally.strategy("none", VANISHED);
@@ -126,7 +124,7 @@ public final class Sync {
                 .map(one -> List.of(one.source(), one.table()))
                 .collect(Collectors.toSet());
         Set<String> down = status.stream()
-                .filter(one -> one.table().equals(EVERY_TABLE))
+                .filter(one -> one.table().equals(TableResult.WHOLE_SOURCE))
                 .map(TableStatus::source)
                 .collect(Collectors.toSet());
         return roster.tasks().stream()

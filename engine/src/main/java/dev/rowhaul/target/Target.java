@@ -36,6 +36,7 @@ import dev.rowhaul.target.state.Duties;
 import dev.rowhaul.target.state.History;
 import dev.rowhaul.target.state.Ledger;
 import dev.rowhaul.target.state.StateSchema;
+import dev.rowhaul.target.state.Statuses;
 import dev.rowhaul.target.state.StoredState;
 import dev.rowhaul.target.state.Streams;
 import dev.rowhaul.target.state.TableStatus;
@@ -242,7 +243,7 @@ public final class Target implements AutoCloseable {
     }
 
     public List<TableStatus> status() {
-        return fromState(History::status);
+        return fromState(Statuses::read);
     }
 
     public List<Finding> diagnose(Collection<String> targetSchemas) {

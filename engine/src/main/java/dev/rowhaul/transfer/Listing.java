@@ -56,10 +56,12 @@ final class Listing {
     private final Method method;
     private final Reader reader;
     private final KnownRows known;
+
     private final List<Column> columns;
     private final int[] keyFields;
     private final int[] hashedFields;
     private final boolean inOrder;
+
     private final Pipe.Inlet changed;
     private final RowBuffer listed = new RowBuffer(BUFFER_BYTES);
     private final RowBuffer entries = RowBuffer.unbounded();
@@ -67,12 +69,16 @@ final class Listing {
     private final List<Key> keys = new ArrayList<>();
     private final List<Fetch> fetches = new ArrayList<>();
     private final List<Integer> place;
+
     private Range rest;
     private int ranges;
     private long rowsToCome;
+
+    // Of the range that is being listed.
     private int wanted;
     private long rows;
     private long sum;
+
     private long changes;
     private boolean keepsEntries;
     private boolean irregular;

@@ -55,8 +55,10 @@ public final class Verify {
                     "the selected tables are no longer in the source, so their copies cannot be compared. Check the names and the SELECT rights.");
         }
         roster.unreachable()
-                .forEach((feed, failure) -> results.add(
-                        new Verification(new Tally(run, feed.name(), "*").finish(failure), Differences.NONE, false)));
+                .forEach((feed, failure) -> results.add(new Verification(
+                        new Tally(run, feed.name(), TableResult.WHOLE_SOURCE).finish(failure),
+                        Differences.NONE,
+                        false)));
         Map<Task, Handoff> followed = Roster.followed(roster.tasks(), target);
         List<List<Task>> groups = new ArrayList<>(Scheduler.groups(
                 roster.tasks().stream()
@@ -145,9 +147,8 @@ public final class Verify {
 
     private Delivery read(Transfer transfer) {
         Stage stage = stageRows(transfer);
-        Delivery delivery = transfer.plan().skipsDeletes()
-                ? new Delivery(stage, Scope.NONE, null, null, false)
-                : Delivery.whole(stage);
+        Delivery delivery =
+                transfer.plan().skipsDeletes() ? Delivery.partial(stage, Scope.NONE) : Delivery.whole(stage);
         if (repair) {
             transfer.refuseEmptySource(delivery);
         }

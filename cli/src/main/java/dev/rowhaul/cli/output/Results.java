@@ -88,12 +88,12 @@ public final class Results {
 
     /** The table, or the source if that failed before its tables were known. */
     public static String subject(String source, String table) {
-        return table.equals("*") ? source : table;
+        return table.equals(TableResult.WHOLE_SOURCE) ? source : table;
     }
 
     /** With its source where several sources fill the table. */
     private static String name(TableResult result, List<TableResult> all) {
-        boolean shared = result.table().equals("*")
+        boolean shared = result.table().equals(TableResult.WHOLE_SOURCE)
                 || all.stream()
                         .anyMatch(other -> other.table().equals(result.table())
                                 && !other.source().equals(result.source()));

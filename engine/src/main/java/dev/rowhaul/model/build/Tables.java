@@ -87,7 +87,7 @@ final class Tables {
         if (model.incremental() != null) {
             auditor.checkDelta(stage.sql());
         }
-        new Promote(new Delivery(stage, scope, null, null, false), null, () -> {
+        new Promote(Delivery.partial(stage, scope), null, () -> {
                     auditor.check(Sql.name(model.relation()));
                     record.run();
                 })

@@ -58,7 +58,7 @@ final class Destination {
             }
             full.created().seal();
         });
-        return (isWhole() ? Delivery.whole(full) : new Delivery(full, Scope.NONE, null, null, false))
+        return (isWhole() ? Delivery.whole(full) : Delivery.partial(full, Scope.NONE))
                 .withMark(tapSendsStates ? SENDS_STATES : "");
     }
 

@@ -100,7 +100,7 @@ final class Writer {
     }
 
     private static void promote(List<Delivery> deliveries, List<Runnable> last) {
-        Promote promote = new Promote(deliveries, () -> {}, List.of(), () -> last.forEach(Runnable::run));
+        Promote promote = new Promote(deliveries, () -> last.forEach(Runnable::run));
         try {
             promote.commit();
         } catch (Failure e) {

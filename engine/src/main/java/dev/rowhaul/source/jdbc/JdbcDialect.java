@@ -3,6 +3,7 @@ package dev.rowhaul.source.jdbc;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.source.Dialect;
+import dev.rowhaul.source.LiteralShape;
 import dev.rowhaul.table.Codec;
 import dev.rowhaul.table.Column;
 import dev.rowhaul.table.RowBuffer;
@@ -19,9 +20,6 @@ import java.util.regex.Pattern;
 
 /** Reads rows with the least SQL that there is: no LIMIT, no row values and no functions. */
 public class JdbcDialect implements Dialect {
-    private static final Pattern NUMBER = Pattern.compile("(-?\\d+(?:\\.\\d+)?)");
-    private static final Pattern CALENDAR = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d(?: [\\d:.]+)?)(?:\\+00)?");
-    private static final Pattern BYTES = Pattern.compile("\\\\x(\\p{XDigit}*)");
     private static final Pattern LENGTH = Pattern.compile("\\((\\d{1,8})\\)");
 
     private static final int FETCH_BYTES = 4 << 20;
@@ -91,13 +89,13 @@ public class JdbcDialect implements Dialect {
     @Override
     public String literal(SourceColumn column, String text) {
         return switch (Column.of(column).codec()) {
-            case SMALLINT, INTEGER, BIGINT, NUMERIC, DOUBLE -> checked(column, text, NUMBER);
-            case DATE -> "DATE '" + checked(column, text, CALENDAR) + "'";
-            case TIMESTAMP -> "TIMESTAMP '" + checked(column, text, CALENDAR) + "'";
-            case TIMESTAMPTZ -> "TIMESTAMP '" + checked(column, text, CALENDAR) + "+00:00'";
+            case SMALLINT, INTEGER, BIGINT, NUMERIC, DOUBLE -> LiteralShape.DECIMAL.checked(column, text);
+            case DATE -> "DATE '" + LiteralShape.CALENDAR.checked(column, text) + "'";
+            case TIMESTAMP -> "TIMESTAMP '" + LiteralShape.CALENDAR.checked(column, text) + "'";
+            case TIMESTAMPTZ -> "TIMESTAMP '" + LiteralShape.CALENDAR.checked(column, text) + "+00:00'";
             case TEXT -> "'" + text.replace("'", "''") + "'";
-            case BYTEA -> "X'" + checked(column, text, BYTES) + "'";
-            default -> throw notAValue(column, text);
+            case BYTEA -> "X'" + LiteralShape.BYTES.checked(column, text) + "'";
+            default -> throw LiteralShape.notAValue(column, text);
         };
     }
 
@@ -126,15 +124,6 @@ public class JdbcDialect implements Dialect {
     @Override
     public void streamRow(Session session, String query, long skipped, List<Column> columns, RowSink sink) {
         read(session, query, columns, skipped, 1, sink);
-    }
-
-    /** The first group of {@code shape}, so that only text of that shape gets into a statement. */
-    protected static String checked(SourceColumn column, String text, Pattern shape) {
-        Matcher matcher = shape.matcher(text);
-        if (!matcher.matches()) {
-            throw notAValue(column, text);
-        }
-        return matcher.group(1);
     }
 
     /** For a subclass with a {@link #stream} of its own: runs a read, and says what to check if the server refuses. */
@@ -192,10 +181,5 @@ public class JdbcDialect implements Dialect {
     private int fetchSize(List<Column> columns) {
         long width = columns.stream().mapToLong(this::width).sum();
         return (int) Math.max(1, Math.min(MOST_FETCH_ROWS, FETCH_BYTES / width));
-    }
-
-    private static Failure notAValue(SourceColumn column, String text) {
-        return Failure.source("the column " + column.name() + ", of type " + column.declaration()
-                + ", cannot be compared with '" + text + "'. Choose another key or cursor, or sync with --full.");
     }
 }

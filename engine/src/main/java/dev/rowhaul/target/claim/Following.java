@@ -19,8 +19,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A follower's session, which holds its source's lock and its tables' for as long as it runs. Unlike a {@link Claim}, it
- * holds a labelled table against other labels only while it commits.
+ * The session of a follower or a Singer target, which holds its tables' locks from commit to commit for as long as it runs.
+ * Unlike a {@link Claim}, it holds a labelled table against other labels only while it commits.
  */
 public final class Following implements AutoCloseable {
     private final Connector connector;

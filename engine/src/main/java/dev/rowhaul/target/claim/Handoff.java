@@ -8,6 +8,7 @@ import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.shape.FieldResolver;
+import dev.rowhaul.target.state.Digests;
 import dev.rowhaul.target.state.History;
 import dev.rowhaul.target.state.Streams;
 import java.time.Duration;
@@ -41,7 +42,7 @@ public final class Handoff {
     public void ask(Streams.Request request, boolean distrust) {
         try (Session session = connector.session()) {
             if (distrust) {
-                session.execute("DELETE FROM _rowhaul.digests WHERE slice_id = ? AND live", slice);
+                Digests.forgetLive(session, slice);
             }
             new Streams(session, source).ask(slice, request);
         }

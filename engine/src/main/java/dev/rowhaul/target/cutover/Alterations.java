@@ -11,7 +11,6 @@ import dev.rowhaul.target.stage.Rejection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.postgresql.util.ServerErrorMessage;
 
 /** One table during a cut-over: tries changes to it, and keeps what the user must be told. */
 public final class Alterations {
@@ -83,20 +82,11 @@ public final class Alterations {
     /** Returns whether the change was made. */
     boolean carry(String what, Runnable change) {
         Optional<Failure> refusal = refusalOf(change);
-        refusal.ifPresent(e -> leaveOut(what + ": " + words(e)));
+        refusal.ifPresent(e -> leaveOut(what + ": " + Rejection.wordsWithDetail(e)));
         return refusal.isEmpty();
     }
 
     void leaveOut(String what) {
         notes.add("not carried over: " + what);
-    }
-
-    /** The detail names the row that is in the way. */
-    public static String words(Failure refusal) {
-        return Rejection.words(refusal)
-                + Errors.details(refusal)
-                        .map(ServerErrorMessage::getDetail)
-                        .map(detail -> ". " + detail)
-                        .orElse("");
     }
 }

@@ -13,6 +13,7 @@ import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.shape.Field;
 import dev.rowhaul.target.shape.Indexes;
+import dev.rowhaul.target.stage.Rejection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -113,9 +114,10 @@ final class KeyRules {
         }
         if (Errors.sqlState(refusal).equals(ROW_WITHOUT_PARENT)
                 && table.refusalOf(() -> table.alter(clause + " NOT VALID")).isEmpty()) {
-            table.notes().add(what + " is NOT VALID, and holds only for new rows: " + Alterations.words(refusal));
+            table.notes()
+                    .add(what + " is NOT VALID, and holds only for new rows: " + Rejection.wordsWithDetail(refusal));
         } else {
-            table.leaveOut(what + ": " + Alterations.words(refusal));
+            table.leaveOut(what + ": " + Rejection.wordsWithDetail(refusal));
         }
     }
 

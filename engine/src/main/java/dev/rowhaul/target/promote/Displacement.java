@@ -7,8 +7,8 @@ import dev.rowhaul.run.Failure;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.target.claim.Locks;
-import dev.rowhaul.target.cutover.Alterations;
 import dev.rowhaul.target.rename.Archive;
+import dev.rowhaul.target.stage.Rejection;
 import dev.rowhaul.target.state.Made;
 import dev.rowhaul.target.state.StoredState;
 import java.util.List;
@@ -69,8 +69,8 @@ public final class Displacement {
             }
             throw Failure.of(
                     Failure.Kind.BLOCKED,
-                    "what was built on " + name + " cannot be carried over to its new form (" + Alterations.words(e)
-                            + "). Drop that, or give the model another name.",
+                    "what was built on " + name + " cannot be carried over to its new form ("
+                            + Rejection.wordsWithDetail(e) + "). Drop that, or give the model another name.",
                     e);
         }
     }

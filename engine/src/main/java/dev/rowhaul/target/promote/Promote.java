@@ -61,12 +61,17 @@ public final class Promote {
 
     /** @param deliveries of tables that one session holds */
     public Promote(List<Delivery> deliveries) {
-        this(deliveries, () -> {}, List.of(), () -> {});
+        this(deliveries, () -> {});
+    }
+
+    /** @param last runs at the end of the transaction */
+    public Promote(List<Delivery> deliveries, Runnable last) {
+        this(deliveries, () -> {}, List.of(), last);
     }
 
     /** @param displacement clears the name of a table whose plan has it {@linkplain TablePlan#DISPLACE count as new} */
     public Promote(Delivery delivery, @Nullable Displacement displacement, Runnable last) {
-        this(List.of(delivery), () -> {}, List.of(), last);
+        this(List.of(delivery), last);
         this.displacement = displacement;
     }
 

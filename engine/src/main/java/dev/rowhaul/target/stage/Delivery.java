@@ -25,6 +25,11 @@ public record Delivery(
         return new Delivery(stage, Scope.ALL, null, null, true);
     }
 
+    /** Rows, or keys, that leave some of the table unchecked. */
+    public static Delivery partial(Stage stage, Scope scope) {
+        return new Delivery(stage, scope, null, null, false);
+    }
+
     public Delivery withMark(@Nullable String other) {
         return new Delivery(stage, scope, digests, other, reconciles);
     }

@@ -67,4 +67,13 @@ public final class Rejection {
     public static String words(Failure failure) {
         return Errors.details(failure).map(ServerErrorMessage::getMessage).orElse(failure.getMessage());
     }
+
+    /** The detail names the row that is in the way. */
+    public static String wordsWithDetail(Failure refusal) {
+        return words(refusal)
+                + Errors.details(refusal)
+                        .map(ServerErrorMessage::getDetail)
+                        .map(detail -> ". " + detail)
+                        .orElse("");
+    }
 }

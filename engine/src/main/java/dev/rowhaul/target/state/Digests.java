@@ -133,11 +133,16 @@ public final class Digests {
         table.session().execute("DELETE FROM _rowhaul.digests WHERE slice_id = ?", table.slice());
     }
 
+    /** As {@link #forget}, but a load that is under way keeps the ranges that it has done. */
+    public static void forgetLive(Session session, long slice) {
+        session.execute("DELETE FROM _rowhaul.digests WHERE slice_id = ? AND live", slice);
+    }
+
     /** Within the transaction that commits the rows. */
     public void publish() {
         Session session = table.session();
         if (fromScratch) {
-            session.execute("DELETE FROM _rowhaul.digests WHERE slice_id = ? AND live", table.slice());
+            forgetLive(session, table.slice());
         }
         dropReplaced();
         if (added || fromScratch) {

@@ -33,6 +33,7 @@ final class Server {
     private final ConfigKey charset;
     private final ConfigKey zone;
     private final ConfigKey movedFrom;
+
     private final ConfigKey sshHost;
     private final ConfigKey sshPort;
     private final ConfigKey sshUser;

@@ -24,11 +24,11 @@ final class Decoder {
 
         Map<String, String> renamedColumns(TableName table, String definition);
 
-        RowWriter fields(TablePlan plan, Definition definition, Layout layout);
+        RowWriter writer(TablePlan plan, Definition definition, Layout layout);
     }
 
     private interface Delivery {
-        void to(TableChanges changes, RowWriter fields) throws Untold;
+        void to(TableChanges changes, RowWriter writer) throws Untold;
     }
 
     /** What holds for a table until its layout, its plan or its snapshot is another. */
@@ -39,7 +39,7 @@ final class Decoder {
         final Visibility snapshot;
 
         @Nullable
-        RowWriter fields;
+        RowWriter writer;
 
         Reading(TableChanges changes) {
             plan = changes.plan();
@@ -118,7 +118,7 @@ final class Decoder {
         } else if (message instanceof Message.Truncate truncate) {
             described = 0;
             truncate.tables()
-                    .forEach(table -> deliver(open, layout(table), 0, (changes, fields) -> changes.truncate()));
+                    .forEach(table -> deliver(open, layout(table), 0, (changes, writer) -> changes.truncate()));
         }
     }
 
@@ -133,7 +133,7 @@ final class Decoder {
                 open,
                 layout,
                 partition,
-                (changes, fields) -> fields.write(change, changes, () -> alike(change, messages, next)));
+                (changes, writer) -> writer.write(change, changes, () -> alike(change, messages, next)));
     }
 
     /** Does nothing if the table is not wanted or already holds the transaction, and heals it if the rows are not its own. */
@@ -148,7 +148,7 @@ final class Decoder {
             if (partition != 0 && !reading.definition.hasPartition(partition)) {
                 throw new Untold("a partition was added");
             }
-            delivery.to(changes, fields(name, layout, reading));
+            delivery.to(changes, writer(name, layout, reading));
         } catch (Untold untold) {
             listener.heal(name, untold.why());
         }
@@ -166,16 +166,16 @@ final class Decoder {
                 : reading;
     }
 
-    private RowWriter fields(TableName name, Layout layout, Reading reading) throws Untold {
-        if (reading.fields == null) {
+    private RowWriter writer(TableName name, Layout layout, Reading reading) throws Untold {
+        if (reading.writer == null) {
             String why = layout.disagreement(reading.definition).orElse(null);
             if (why != null) {
                 source.renamedColumns(name, reading.text).forEach((from, to) -> listener.renamedColumn(name, from, to));
                 throw new Untold(why);
             }
-            reading.fields = source.fields(reading.plan, reading.definition, layout);
+            reading.writer = source.writer(reading.plan, reading.definition, layout);
         }
-        return reading.fields;
+        return reading.writer;
     }
 
     /** This change and the batch's later ones that are sure to have the same layout. */

@@ -212,7 +212,7 @@ public final class PostgresLog implements Log {
         }
 
         @Override
-        public RowWriter fields(TablePlan plan, Definition definition, Layout layout) {
+        public RowWriter writer(TablePlan plan, Definition definition, Layout layout) {
             return new RowWriter(plan, definition, layout, new Evaluator(connector, dialect, rawText), rawText);
         }
     }
