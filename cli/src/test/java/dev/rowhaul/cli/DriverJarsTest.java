@@ -44,8 +44,10 @@ class DriverJarsTest {
                         .exited(2)
                         .err())
                 .contains("shop.db is not a jar file");
-        program.run("sync", "jdbc:sqlite:shop.db", target.ownerUrl(), "--driver", driver)
-                .exited(0);
+        assertThat(program.run("sync", "jdbc:sqlite:shop.db", target.ownerUrl(), "--driver", driver, "--quiet")
+                        .exited(0)
+                        .err())
+                .isEmpty();
 
         assertThat(target.rows("SELECT n FROM shop.t")).containsExactly("7");
     }

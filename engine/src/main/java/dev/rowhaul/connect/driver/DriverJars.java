@@ -2,6 +2,7 @@ package dev.rowhaul.connect.driver;
 
 import dev.rowhaul.connect.Endpoint;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.LibraryLogs;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -43,6 +44,7 @@ public final class DriverJars {
             properties.put("password", endpoint.password().value());
         }
         String url = endpoint.jdbcUrl().text();
+        LibraryLogs.silenceSlf4j();
         try {
             for (Driver driver : ServiceLoader.load(Driver.class, endpoint.classLoader())) {
                 Connection connection = driver.acceptsURL(url) ? driver.connect(url, properties) : null;
