@@ -17,13 +17,13 @@ sources:
     schema: raw_shop
     defaults:
       layout: tracked
-      grant_select_to: analysts
+      #grant_select_to: analysts   # a role that the target has
     tables:
       "*": {}
       "tmp_*": {skip: true}
       customers: {<<: *recent, exclude: [card_pin]}
       orders: *recent
-      order_lines: {strategy: parent_incremental, parent: orders}
+      order_lines: {strategy: parent_incremental, parent: orders, cursor: updated_at}
       events:
         strategy: id_watermark
         partition: {column: created_at, by: month}

@@ -8,11 +8,12 @@ target: ${TARGET_URL:-embedded:warehouse}
 sources:
   # Any name will do. Add more sources beside this one.
   main:
-    # mysql://, mariadb:// or postgresql://, then user@host:port/database. SELECT is the only right it needs.
+    # mysql://, mariadb://, postgresql://, sqlserver:// or firebird://, then user@host:port/database.
+    # SELECT is the only right that a sync needs.
     url: ${SOURCE_URL}
     #password: ${SOURCE_PASSWORD}
 
-    # The target schema. Without it: the MySQL database's name, or the PostgreSQL table's own schema.
+    # The target schema. Without it: the table's own schema, or else the database's name.
     #schema: raw_shop
 
     # Settings for every table. This one keeps deleted rows and flags them.
