@@ -86,11 +86,12 @@ public final class Target implements AutoCloseable {
         if (endpoint.protocol() != Protocol.POSTGRESQL) {
             throw Failure.config("the target must be PostgreSQL. Give a postgresql:// URL, or embedded:DIR.");
         }
-        this.connector = new Connector(
-                endpoint, Failure.Kind.TARGET, Map.of("ApplicationName", application), new PostgresProbe(), session -> {
-                    session.execute(SESSION);
-                    admit.accept(session);
-                });
+        // The driver would prepare every statement anew after each stage's DDL. The server replans what it must.
+        Map<String, String> properties = Map.of("ApplicationName", application, "flushCacheOnDdl", "false");
+        this.connector = new Connector(endpoint, Failure.Kind.TARGET, properties, new PostgresProbe(), session -> {
+            session.execute(SESSION);
+            admit.accept(session);
+        });
     }
 
     /** Creates or migrates the state schema, and clears up after runs that died. Call it before claiming a table. */
