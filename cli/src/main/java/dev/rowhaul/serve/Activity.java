@@ -3,6 +3,7 @@ package dev.rowhaul.serve;
 import dev.rowhaul.api.Schedule;
 import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.run.Event;
+import dev.rowhaul.run.TableResult;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +29,7 @@ final class Activity implements Consumer<Event> {
 
     private final String source;
     private final @Nullable Schedule schedule;
-    private final Log log;
+    private final ServiceLog log;
     private final Map<String, String> phases = new HashMap<>();
     private final Map<String, Long> rows = new HashMap<>();
     private @Nullable Instant due;
@@ -40,7 +41,7 @@ final class Activity implements Consumer<Event> {
     private long goodRuns;
     private long failedRuns;
 
-    Activity(String source, @Nullable Schedule schedule, Log log) {
+    Activity(String source, @Nullable Schedule schedule, ServiceLog log) {
         this.source = source;
         this.schedule = schedule;
         this.log = log;
@@ -59,7 +60,7 @@ final class Activity implements Consumer<Event> {
         } else if (event instanceof Event.Finished done && done.result().failure() != null) {
             String table = done.result().table();
             log.error(
-                    table.equals(Standing.WHOLE_SOURCE) ? source : table,
+                    table.equals(TableResult.WHOLE_SOURCE) ? source : table,
                     done.result().failure());
         }
     }

@@ -22,7 +22,7 @@ final class Alerts extends Chore {
     private final Webhook webhook;
     private final TargetAlert target;
 
-    Alerts(State state, Duties duties, Webhook webhook, TargetAlert target, Log log) {
+    Alerts(State state, Duties duties, Webhook webhook, TargetAlert target, ServiceLog log) {
         super("webhook", log);
         this.state = state;
         this.duties = duties;

@@ -38,7 +38,7 @@ final class Building extends Chore {
             Duties duties,
             Jobs jobs,
             Duration period,
-            Log log) {
+            ServiceLog log) {
         super(activity.source(), log);
         this.activity = activity;
         this.sources = sources;

@@ -11,12 +11,12 @@ abstract class Chore {
     private static final Duration AFTER_FAULT = Duration.ofSeconds(5);
 
     private final String name;
-    private final Log log;
+    private final ServiceLog log;
     private final Thread thread;
     private final Semaphore bell = new Semaphore(0);
     private volatile boolean stopping;
 
-    Chore(String name, Log log) {
+    Chore(String name, ServiceLog log) {
         this.name = name;
         this.log = log;
         this.thread = Daemons.create("serve " + name, this::repeat);

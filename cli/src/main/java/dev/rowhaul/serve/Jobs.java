@@ -20,7 +20,7 @@ import java.util.function.Function;
 final class Jobs {
     private final Rowhaul rowhaul;
     private final Target target;
-    private final Log log;
+    private final ServiceLog log;
     private final Budget share;
     private final Consumer<Boolean> afterEach;
     private final Map<Rowhaul, Boolean> endless = new ConcurrentHashMap<>();
@@ -30,7 +30,7 @@ final class Jobs {
      * @param share what one job may use
      * @param afterEach is told whether every table succeeded
      */
-    Jobs(Rowhaul rowhaul, Budget share, Target target, Log log, Consumer<Boolean> afterEach) {
+    Jobs(Rowhaul rowhaul, Budget share, Target target, ServiceLog log, Consumer<Boolean> afterEach) {
         this.share = share;
         this.rowhaul = rowhaul;
         this.target = target;
@@ -102,7 +102,7 @@ final class Jobs {
                 throw e;
             }
             Run run = new Run(share, activity);
-            TableResult result = new Tally(run, activity.source(), Standing.WHOLE_SOURCE).finish(Failure.from(e));
+            TableResult result = new Tally(run, activity.source(), TableResult.WHOLE_SOURCE).finish(Failure.from(e));
             target.record(result);
             return List.of(result);
         }

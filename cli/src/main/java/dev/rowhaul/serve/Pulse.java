@@ -17,7 +17,7 @@ final class Pulse extends Chore {
     private volatile @Nullable Failure fault;
     private long sampledAt = answeredAt - BETWEEN_SAMPLES.toNanos();
 
-    Pulse(Duties duties, Log log) {
+    Pulse(Duties duties, ServiceLog log) {
         super("target", log);
         this.duties = duties;
     }

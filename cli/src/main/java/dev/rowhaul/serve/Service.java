@@ -37,7 +37,7 @@ public final class Service {
     private final ServeConfig config;
     private final Selection selection;
     private final Budget budget;
-    private final Log log;
+    private final ServiceLog log;
     private final Map<String, Activity> activities = new LinkedHashMap<>();
     private final List<Chore> chores = new ArrayList<>();
 
@@ -47,7 +47,7 @@ public final class Service {
         this.config = config;
         this.selection = selection;
         this.budget = budget;
-        this.log = new Log(console, quiet);
+        this.log = new ServiceLog(console, quiet);
     }
 
     /** Until {@link Rowhaul#stop}. Throws only for what is wrong at the start. A target that is merely away is waited for. */

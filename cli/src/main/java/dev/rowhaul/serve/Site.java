@@ -51,10 +51,10 @@ final class Site implements AutoCloseable {
     private final ZoneId zone;
     private final State state;
     private final BooleanSupplier healthy;
-    private final Log log;
+    private final ServiceLog log;
 
     /** Takes the port, and answers once it is started. */
-    Site(ServeConfig config, State state, BooleanSupplier healthy, Log log) {
+    Site(ServeConfig config, State state, BooleanSupplier healthy, ServiceLog log) {
         this.server = bind(config);
         this.access = new Access(config.token());
         this.zone = config.zone();

@@ -2,6 +2,7 @@ package dev.rowhaul.serve;
 
 import dev.rowhaul.api.Schedule;
 import dev.rowhaul.cli.output.Text;
+import dev.rowhaul.run.TableResult;
 import dev.rowhaul.target.state.TableStatus;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,8 +22,6 @@ record Standing(
         Health health,
         String why,
         @Nullable Double lagSeconds) {
-    /** In place of a table's name, for a failure of its whole source. */
-    static final String WHOLE_SOURCE = "*";
 
     /** The most pressing first. */
     enum Health {
@@ -77,6 +76,6 @@ record Standing(
     }
 
     boolean isWholeSource() {
-        return status.table().equals(WHOLE_SOURCE);
+        return status.table().equals(TableResult.WHOLE_SOURCE);
     }
 }

@@ -2,6 +2,7 @@ package dev.rowhaul.serve;
 
 import dev.rowhaul.model.build.Plans;
 import dev.rowhaul.run.Failure;
+import dev.rowhaul.run.TableResult;
 import dev.rowhaul.table.Glob;
 import dev.rowhaul.target.Target;
 import dev.rowhaul.target.state.Ledger;
@@ -68,7 +69,7 @@ final class State {
     boolean covers(String source, String table) {
         return activities.containsKey(source)
                 && (narrowing.isEmpty()
-                        || table.equals(Standing.WHOLE_SOURCE)
+                        || table.equals(TableResult.WHOLE_SOURCE)
                         || source.equals(Plans.SOURCE)
                         || narrowing.stream().anyMatch(glob -> glob.matches(TableStatus.nameOf(table))));
     }

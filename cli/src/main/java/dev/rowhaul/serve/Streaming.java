@@ -9,7 +9,7 @@ final class Streaming extends Chore {
     private final Runnable follow;
     private final Backoff backoff = new Backoff(Duration.ofSeconds(1), LONGEST_PAUSE);
 
-    Streaming(String source, Log log, Runnable follow) {
+    Streaming(String source, ServiceLog log, Runnable follow) {
         super(source, log);
         this.follow = follow;
     }

@@ -23,7 +23,7 @@ final class Syncing extends Chore {
      * @param turns shared by all sources, and held for the length of a run
      * @param sync throws if the run is still owed
      */
-    Syncing(Activity activity, Schedule.Timed schedule, Duties duties, Semaphore turns, Log log, Runnable sync) {
+    Syncing(Activity activity, Schedule.Timed schedule, Duties duties, Semaphore turns, ServiceLog log, Runnable sync) {
         super(activity.source(), log);
         this.activity = activity;
         this.schedule = schedule;

@@ -21,7 +21,7 @@ final class TargetAlert {
     private final Webhook webhook;
     private final Pulse pulse;
     private final Duration patience;
-    private final Log log;
+    private final ServiceLog log;
 
     /** The error until it is {@link #SENT}; null if no outage is open. */
     private @Nullable String owed;
@@ -30,7 +30,7 @@ final class TargetAlert {
      * @param identity tells this configuration from others of the same user
      * @param patience how long the target may be away before that counts as a failure
      */
-    TargetAlert(String identity, Webhook webhook, Pulse pulse, Duration patience, Log log) {
+    TargetAlert(String identity, Webhook webhook, Pulse pulse, Duration patience, ServiceLog log) {
         this.file = folder().resolve("outage-" + UUID.nameUUIDFromBytes(identity.getBytes(UTF_8)));
         this.webhook = webhook;
         this.pulse = pulse;

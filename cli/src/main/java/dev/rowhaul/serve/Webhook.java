@@ -6,6 +6,7 @@ import dev.rowhaul.cli.output.JsonObject;
 import dev.rowhaul.cli.output.Text;
 import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Secret;
+import dev.rowhaul.run.TableResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -28,12 +29,12 @@ final class Webhook {
     record Item(
             @Nullable String source, String table, @Nullable String error) {
         static Item target(@Nullable String error) {
-            return new Item(null, Standing.WHOLE_SOURCE, error);
+            return new Item(null, TableResult.WHOLE_SOURCE, error);
         }
 
         String line() {
             String whole = source == null ? "the target" : source;
-            return (table.equals(Standing.WHOLE_SOURCE) ? whole : table) + (error == null ? "" : ": " + error);
+            return (table.equals(TableResult.WHOLE_SOURCE) ? whole : table) + (error == null ? "" : ": " + error);
         }
     }
 

@@ -29,7 +29,7 @@ final class Listener implements LogListener {
         }
 
         void cascadeInto(TableName child) {
-            Changes table = tables.get(child);
+            LoggedRecords table = tables.get(child);
             if (table != null && !table.holds(transaction)) {
                 table.giveUpAtRemoval("a cascade may have changed rows that the log leaves out");
             }
@@ -43,12 +43,12 @@ final class Listener implements LogListener {
 
     private final Job job;
     private final Log log;
-    private final Map<TableName, Changes> tables;
+    private final Map<TableName, LoggedRecords> tables;
     private final Position goal;
     private final Shared shared = new Shared();
     private Position transaction;
 
-    Listener(Job job, Log log, Map<TableName, Changes> tables, Position from, Position goal) {
+    Listener(Job job, Log log, Map<TableName, LoggedRecords> tables, Position from, Position goal) {
         this.job = job;
         this.log = log;
         this.tables = tables;
@@ -63,7 +63,7 @@ final class Listener implements LogListener {
                 throw Failure.passing(Failure.Kind.SOURCE, "the source ended its log's stream. Run again.", null);
             }
         } catch (Done e) {
-            tables.values().forEach(Changes::finish);
+            tables.values().forEach(LoggedRecords::finish);
         }
     }
 
@@ -86,19 +86,19 @@ final class Listener implements LogListener {
 
     @Override
     public @Nullable TableChanges table(TableName name) {
-        Changes table = tables.get(name);
+        LoggedRecords table = tables.get(name);
         return table == null || !table.isLive() || table.holds(transaction) ? null : table.within(shared);
     }
 
     @Override
     public boolean isAhead(TableName name) {
-        Changes table = tables.get(name);
+        LoggedRecords table = tables.get(name);
         return table != null && table.holds(transaction);
     }
 
     @Override
     public void heal(TableName name, String why) {
-        Changes table = tables.get(name);
+        LoggedRecords table = tables.get(name);
         if (table != null && !table.holds(transaction)) {
             table.giveUp(why);
         }
@@ -130,7 +130,7 @@ final class Listener implements LogListener {
         job.run().checkCancelled();
         boolean reached = after.covers(goal);
         if (reached || shared.changes >= CHANGES_PER_STATE) {
-            if (live().stream().anyMatch(Changes::isWaiting)) {
+            if (live().stream().anyMatch(LoggedRecords::isWaiting)) {
                 log.awaitVisible(after);
             }
             live().forEach(table -> table.settle(after));
@@ -148,7 +148,7 @@ final class Listener implements LogListener {
         commit(position, Instant.EPOCH);
     }
 
-    private List<Changes> live() {
-        return tables.values().stream().filter(Changes::isLive).toList();
+    private List<LoggedRecords> live() {
+        return tables.values().stream().filter(LoggedRecords::isLive).toList();
     }
 }

@@ -24,7 +24,7 @@ final class LogBased {
     private final Job job;
     private final Origin origin;
     private final Log log;
-    private final Map<TableName, Changes> following = new LinkedHashMap<>();
+    private final Map<TableName, LoggedRecords> following = new LinkedHashMap<>();
     private final Map<String, Boolean> retained = new HashMap<>();
 
     /** The oldest position in the state that was handed in. Only what lies before it is known to be in the target. */
@@ -71,7 +71,7 @@ final class LogBased {
         }
         for (Stream stream : all) {
             Failure refusal = refused.get(stream.plan().from().name());
-            Changes changes = following.get(stream.plan().from().name());
+            LoggedRecords changes = following.get(stream.plan().from().name());
             if (refusal != null) {
                 job.failures().put(stream.id(), refusal);
             } else if (!job.failures().containsKey(stream.id()) && (changes == null || !changes.isLive())) {
@@ -86,7 +86,7 @@ final class LogBased {
         if (bookmark == null) {
             return;
         }
-        Changes changes = new Changes(job, stream, bookmark);
+        LoggedRecords changes = new LoggedRecords(job, stream, bookmark);
         following.put(stream.plan().from().name(), changes);
         Position position = bookmark.position();
         boolean sameServer = bookmark.server().equals(LogBookmark.server(origin));
@@ -106,7 +106,7 @@ final class LogBased {
         }
     }
 
-    private void sendWhole(Stream planned, @Nullable Changes earlier) {
+    private void sendWhole(Stream planned, @Nullable LoggedRecords earlier) {
         Messages messages = job.messages();
         long version = messages.nextVersion(planned.id());
         // A target may load a file ahead of the older records that it still holds.

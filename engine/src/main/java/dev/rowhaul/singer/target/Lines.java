@@ -57,7 +57,7 @@ final class Lines {
     }
 
     private int lineEnd(int start) {
-        return Bytes.find(bytes, start, filled, '\n', '\n');
+        return ByteSearch.find(bytes, start, filled, '\n', '\n');
     }
 
     private void fill() throws IOException {

@@ -20,26 +20,26 @@ import java.util.function.Consumer;
 public record Loader(Options options, Target target, Run run, BooleanSupplier stopping) {
     /** @param states gets a state's JSON once every record before it has committed */
     public List<TableResult> load(InputStream input, Consumer<String> states) {
-        try (Streams streams = new Streams(options, target, run, states)) {
-            Patient.Meanwhile meanwhile = (waited, quiet) -> {
+        try (Dispatcher dispatcher = new Dispatcher(options, target, run, states)) {
+            PatientInput.Meanwhile meanwhile = (waited, quiet) -> {
                 if (stopping.getAsBoolean()) {
-                    streams.breakOff();
+                    dispatcher.breakOff();
                     throw new CancellationException("the run was stopped");
                 }
-                streams.meanwhile(waited, quiet);
+                dispatcher.meanwhile(waited, quiet);
             };
-            try (Patient in = new Patient(input, meanwhile)) {
-                new Messages(streams, () -> meanwhile.run(0, 0)).read(in);
+            try (PatientInput in = new PatientInput(input, meanwhile)) {
+                new Messages(dispatcher, () -> meanwhile.run(0, 0)).read(in);
             } catch (BadInput e) {
-                streams.breakOff();
+                dispatcher.breakOff();
                 throw Failure.of(Failure.Kind.SOURCE, String.valueOf(e.getMessage()), e);
             } catch (IOException e) {
-                streams.breakOff();
+                dispatcher.breakOff();
                 throw Failure.of(
                         Failure.Kind.SOURCE, "the input cannot be read: " + e.getMessage() + ". Run it again.", e);
             }
-            streams.finish();
-            return streams.results();
+            dispatcher.finish();
+            return dispatcher.results();
         } catch (Failure e) {
             throw Advice.reworded(e);
         }

@@ -22,7 +22,7 @@ final class Messages {
         void on(Tokens line) throws IOException;
     }
 
-    private final Streams streams;
+    private final Dispatcher dispatcher;
     private final Runnable betweenRecords;
     private final Value type = new Value();
     private final Value name = new Value();
@@ -42,10 +42,10 @@ final class Messages {
     private @Nullable Stream current;
 
     /** @param betweenRecords runs for each record of a file, during which the input is not read */
-    Messages(Streams streams, Runnable betweenRecords) {
-        this.streams = streams;
+    Messages(Dispatcher dispatcher, Runnable betweenRecords) {
+        this.dispatcher = dispatcher;
         this.betweenRecords = betweenRecords;
-        this.extracted = streams.stamps.extracted;
+        this.extracted = dispatcher.stamps.extracted;
         this.parts =
                 new Value[] {type, name, version, record, schema, key, state, encoding, manifest, mayEmpty, extracted};
     }
@@ -120,7 +120,7 @@ final class Messages {
             case "SCHEMA" -> schema();
             case "STATE" -> state();
             case "ACTIVATE_VERSION" ->
-                streams.activate(
+                dispatcher.activate(
                         text(name, "stream"),
                         number(require(version, "version")),
                         mayEmpty.token == JsonToken.VALUE_TRUE);
@@ -155,7 +155,7 @@ final class Messages {
 
     private Stream stream() {
         if (current == null || !name.isString() || !name.is(current.name)) {
-            current = streams.find(text(name, "stream"));
+            current = dispatcher.find(text(name, "stream"));
         }
         if (current == null) {
             throw new Violation("comes before the stream's SCHEMA. Mend the tap, or give all of its output.");
@@ -173,12 +173,12 @@ final class Messages {
 
     private void schema() throws IOException {
         String stream = text(name, "stream");
-        Schema given = Schema.of(References.follow(require(schema, "schema").plain()));
+        Schema given = Schema.of(SchemaRefs.follow(require(schema, "schema").plain()));
         if (!(given.keywords().get("properties") instanceof Map<?, ?>)) {
             throw new Violation("has a schema without `properties`. Mend the tap or its catalog.");
         }
         current = null;
-        streams.schema(new Header(stream, given, key.isNull() ? List.of() : texts(key, "key_properties")));
+        dispatcher.schema(new Header(stream, given, key.isNull() ? List.of() : texts(key, "key_properties")));
     }
 
     /** It is printed as it came. Outside a string, where alone JSON has them, tabs and returns are just space. */
@@ -189,7 +189,7 @@ final class Messages {
         String json = new String(state.line, state.from, state.to - state.from, UTF_8)
                 .replace('\t', ' ')
                 .replace('\r', ' ');
-        streams.state(json.matches("null|\\{ *}") ? null : json);
+        dispatcher.state(json.matches("null|\\{ *}") ? null : json);
     }
 
     private void batch() throws IOException {
@@ -212,7 +212,7 @@ final class Messages {
 
     private void add(Stream stream) throws IOException {
         Value its = version.isNull() ? stream.records.version() : version;
-        streams.record(stream, its.isNull() ? null : number(its));
+        dispatcher.record(stream, its.isNull() ? null : number(its));
     }
 
     private static long number(Value version) {

@@ -82,10 +82,10 @@ final class Tokens implements AutoCloseable {
     /** The parser has yet to check the string, and does so on moving on. Until then anything may be in it. */
     private void takeString(Value into) {
         boolean escaped = false;
-        int at = Bytes.find(line, into.from + 1, limit, '"', '\\');
+        int at = ByteSearch.find(line, into.from + 1, limit, '"', '\\');
         while (at < limit && line[at] == '\\') {
             escaped = true;
-            at = Bytes.find(line, at + 2, limit, '"', '\\');
+            at = ByteSearch.find(line, at + 2, limit, '"', '\\');
         }
         into.to = at + 1;
         into.start = into.from + 1;

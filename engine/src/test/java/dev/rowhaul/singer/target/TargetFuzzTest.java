@@ -41,7 +41,7 @@ class TargetFuzzTest extends OnOneDatabase {
         config.put("load_method", "append-only");
         List<String> lines = List.of(RECORD, RECORD, RECORD, "{`value`: {`bookmarks`: {`t`: [1]}}, `type`: `STATE`}");
         try (Target target = new Target(Endpoint.parse(database.ownerUrl(), null));
-                Streams streams = new Streams(
+                Dispatcher streams = new Dispatcher(
                         new Options(new JsonValue("the config", "", config)),
                         target,
                         new Run(new Budget(1, 1 << 20), event -> {}),

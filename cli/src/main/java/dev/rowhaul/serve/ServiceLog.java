@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** A line for each run rather than for each table, since 700 tables every half minute would bury the rest. */
-record Log(Console console, boolean quiet) {
+record ServiceLog(Console console, boolean quiet) {
     void listening(String url) {
         console.log(new LogEntry(Level.INFO, "listening", "the status page is at " + url).with("url", url));
     }

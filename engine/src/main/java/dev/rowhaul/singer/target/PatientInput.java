@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
 /** An input whose reader can do other work while it waits. A read that may block is left to another thread. */
-final class Patient extends FilterInputStream {
+final class PatientInput extends FilterInputStream {
     /** Called on the reader's thread before each read, and again and again during one that blocks. It may throw. */
     @FunctionalInterface
     interface Meanwhile {
@@ -29,7 +29,7 @@ final class Patient extends FilterInputStream {
 
     private long waitedNanos;
 
-    Patient(InputStream in, Meanwhile meanwhile) {
+    PatientInput(InputStream in, Meanwhile meanwhile) {
         super(in);
         this.meanwhile = meanwhile;
     }

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what a schema's {@code $ref} points at in its place, if that is a part of the same schema. */
-final class References {
+final class SchemaRefs {
     /** References that share others can multiply a small schema beyond any memory. */
     private static final int MOST_COPIED = 200_000;
 
@@ -19,12 +19,12 @@ final class References {
     private final Deque<String> open = new ArrayDeque<>(List.of("#"));
     private int copied;
 
-    private References(@Nullable Object root) {
+    private SchemaRefs(@Nullable Object root) {
         this.root = root;
     }
 
     static @Nullable Object follow(@Nullable Object schema) {
-        return new References(schema).inline(schema, 0);
+        return new SchemaRefs(schema).inline(schema, 0);
     }
 
     private @Nullable Object inline(@Nullable Object part, int depth) {

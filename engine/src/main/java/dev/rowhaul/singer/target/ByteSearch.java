@@ -5,12 +5,12 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Searches eight bytes at a time. Java 17 has no such search of an array, and every byte of the input meets one. */
-final class Bytes {
+final class ByteSearch {
     private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
-    private Bytes() {}
+    private ByteSearch() {}
 
     /** Where either ASCII character first is; at least {@code to} if nowhere. */
     static int find(byte[] bytes, int from, int to, char one, char other) {

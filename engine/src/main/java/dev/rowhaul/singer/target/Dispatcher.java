@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Does what the messages say, and decides when rows go to the writer, when they commit and when state is printed. */
-final class Streams implements AutoCloseable {
+final class Dispatcher implements AutoCloseable {
     /** A commit is due when the input has been silent so long, */
     private static final long QUIET_NANOS = Duration.ofMillis(500).toNanos();
     /** when the pauses of a slow tap add up to this, */
@@ -56,7 +56,7 @@ final class Streams implements AutoCloseable {
     private long waitedNanos;
     private long lastCommit = System.nanoTime();
 
-    Streams(Options options, Target target, Run run, Consumer<String> states) {
+    Dispatcher(Options options, Target target, Run run, Consumer<String> states) {
         this.options = options;
         this.run = run;
         this.states = states;
@@ -130,7 +130,7 @@ final class Streams implements AutoCloseable {
         bufferedBytes += rows.size() - before;
         boolean huge = rows.isOversized();
         if (++uncommittedRows >= options.batchRows) {
-            commit(Streams::isReady);
+            commit(Dispatcher::isReady);
         } else if (rows.isFull() || bufferedBytes >= run.budget().memory() / BATCHES_PER_BUDGET) {
             handOver();
         }
@@ -181,7 +181,7 @@ final class Streams implements AutoCloseable {
     /** Many taps begin each incremental run by activating the version that all rows have. That holds no state back. */
     private boolean hasOlder(Stream stream, long version) {
         if (stream.hasUncommitted) {
-            commit(Streams::isReady);
+            commit(Dispatcher::isReady);
         }
         Set<String> columns = writer.await()
                 .columnTypes(options.table(stream.header.stream()))
@@ -191,7 +191,7 @@ final class Streams implements AutoCloseable {
                 : !columns.isEmpty();
     }
 
-    /** See {@link Patient.Meanwhile}. */
+    /** See {@link PatientInput.Meanwhile}. */
     void meanwhile(long waited, long quietNanos) {
         writer.throwIfFailed();
         if (uncommittedRows == 0 && state == null) {
@@ -200,13 +200,13 @@ final class Streams implements AutoCloseable {
         }
         waitedNanos += waited;
         if (quietNanos >= QUIET_NANOS || waitedNanos >= SLACK_NANOS || System.nanoTime() - lastCommit >= OLDEST_NANOS) {
-            commit(Streams::isReady);
+            commit(Dispatcher::isReady);
         }
     }
 
     /** For input that breaks off: commits what is right without the rest. */
     void breakOff() {
-        commit(Streams::isReady);
+        commit(Dispatcher::isReady);
         writer.await();
     }
 

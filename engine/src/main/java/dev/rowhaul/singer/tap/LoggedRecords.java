@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Sends one table's logged changes as records. A record replaces its whole row, so a change that lacks a value is read
  * again from the source, and one that names no rows ends this stream's part in the log.
  */
-final class Changes implements TableChanges {
+final class LoggedRecords implements TableChanges {
     private static final int KEYS_PER_QUERY = 500;
     private static final long MOST_WAITING_BYTES = 32 << 20;
     /** Roughly what the objects of one value of a key take. */
@@ -42,7 +42,7 @@ final class Changes implements TableChanges {
     private Listener.@Nullable Shared shared;
     private @Nullable Records records;
 
-    Changes(Job job, Stream stream, LogBookmark bookmark) {
+    LoggedRecords(Job job, Stream stream, LogBookmark bookmark) {
         this.job = job;
         this.stream = stream;
         this.plan = stream.plan();
@@ -73,7 +73,7 @@ final class Changes implements TableChanges {
         return !past;
     }
 
-    Changes within(Listener.Shared reading) {
+    LoggedRecords within(Listener.Shared reading) {
         shared = reading;
         return this;
     }
