@@ -171,6 +171,10 @@ final class Board {
                 .with("current", current);
     }
 
+    boolean isStreaming(String table) {
+        return streams.values().stream().anyMatch(stream -> stream.live().contains(table));
+    }
+
     /** A table that streams never ends, and its source's line speaks for it. */
     private List<Running> loading() {
         Set<String> live = streams.values().stream()

@@ -60,8 +60,8 @@ public final class Progress implements Consumer<Event>, AutoCloseable {
         board.add(event);
         if (logging && event instanceof Event.Planned planned) {
             console.log(LogEntry.of(planned));
-        } else if (logging && streaming.isEmpty() && event instanceof Event.Phase phase) {
-            // Not while following, when every batch has phases.
+        } else if (logging && event instanceof Event.Phase phase && !board.isStreaming(phase.table())) {
+            // Every batch of a table that streams has phases.
             console.log(LogEntry.of(phase));
         } else if (event instanceof Event.Notice notice) {
             if (logging || !streaming.isEmpty()) {
