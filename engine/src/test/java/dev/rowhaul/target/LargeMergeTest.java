@@ -18,6 +18,7 @@ class LargeMergeTest extends TargetSuite {
         change("UPDATE t SET v = 1; DELETE FROM t WHERE id = 6000; INSERT INTO t VALUES (6001, 1)", 1, 2999);
         change("UPDATE t SET v = 2; INSERT INTO t VALUES (6000, 2), (6002, 2)", 2, 3000);
         change("UPDATE t SET v = 3; INSERT INTO t VALUES (-1, 3), (7, 3), (6003, 3)", 3, 3002);
+        change("UPDATE t SET v = 4 WHERE id > 100; INSERT INTO t VALUES (9, 4), (5001, 4)", 2, 2953);
     }
 
     private void change(String sql, long inserted, long updated) {

@@ -197,20 +197,23 @@ public final class Merge {
     private void attempt(String rows) {
         counts = counts.plus(session.savepoint(() -> {
             if (!plan.hasKey() || !target.exists()) {
-                return new Counts(insert(rows, "true"), 0, 0, 0);
+                return new Counts(insert(rows), 0, 0, 0);
             }
             boolean probing = probesKey();
             if (probing) {
                 session.execute("SET LOCAL enable_hashjoin = off; SET LOCAL enable_mergejoin = off");
             }
-            String beyond = beyondLastKey();
-            String known = beyond == null ? rows : "(SELECT * FROM " + rows + " s WHERE NOT " + beyond + ")";
+            boolean counted = stage.rows() > NARROWED_ROWS && !mayRepeatKeys(target);
+            String beyond = counted ? beyondLastKey() : "false";
+            String known = "(SELECT * FROM " + rows + " s WHERE " + beyond + " IS NOT TRUE)";
             long updated = update(known);
             long revived = plan.isTracked() ? revive(known, assignments()) : 0;
-            String isNew = beyond != null && updated + revived == session.number("SELECT count(*) FROM " + known + " s")
-                    ? beyond
-                    : "NOT EXISTS (" + partner() + ")";
-            long inserted = insert(rows, isNew);
+            // The search for new rows can end when all that were not just written have turned up.
+            String limit = counted
+                    ? " LIMIT " + (session.number("SELECT count(*) FROM " + known + " s") - updated - revived)
+                    : "";
+            long inserted = insert("((SELECT * FROM " + known + " s WHERE NOT EXISTS (" + partner() + ")" + limit
+                    + ") UNION ALL SELECT * FROM " + rows + " s WHERE " + beyond + ")");
             if (probing) {
                 session.execute("SET LOCAL enable_hashjoin TO DEFAULT; SET LOCAL enable_mergejoin TO DEFAULT");
             }
@@ -218,16 +221,10 @@ public final class Merge {
         }));
     }
 
-    /**
-     * A condition that a staged row's key is above all of the table's, or null. Most new rows are of that kind, and need
-     * not be looked up: neither to be updated nor, if all other rows were found, to be inserted.
-     */
-    private @Nullable String beyondLastKey() {
-        if (stage.rows() <= NARROWED_ROWS
-                || mayRepeatKeys(target)
-                || target.key().size() > 1
-                || !target.key().get(0).type().matches("smallint|integer|bigint")) {
-            return null;
+    /** A condition: a staged row's key is above all of the table's. Most new rows' are, and need not be looked up. */
+    private String beyondLastKey() {
+        if (target.key().size() > 1 || !target.key().get(0).type().matches("smallint|integer|bigint")) {
+            return "false";
         }
         Field key = target.key().get(0);
         String last = session.strings("SELECT max(" + key.quoted() + ") FROM " + target.sql())
@@ -260,7 +257,7 @@ public final class Merge {
                 update(all) + " FROM " + rows + " s WHERE " + match.sameKey() + " AND t._deleted_in_source");
     }
 
-    private long insert(String rows, String condition) {
+    private long insert(String rows) {
         Map<String, String> values = tracking.stamped(staged(match.written()));
         plan.hashColumn().ifPresent(hash -> values.put(hash, tracking.hash("s")));
         if (plan.isTracked()) {
@@ -271,7 +268,7 @@ public final class Merge {
         }
         return session.execute("INSERT INTO " + target.sql() + " (" + Sql.names(values.keySet())
                 + ") OVERRIDING SYSTEM VALUE SELECT " + String.join(", ", values.values()) + " FROM " + rows
-                + " s WHERE " + condition);
+                + " s");
     }
 
     /** An UPDATE of {@code t}, up to its FROM or WHERE. */
@@ -367,7 +364,7 @@ public final class Merge {
             counts = counts.plus(session.savepoint(() -> {
                 long existed = session.execute(
                         "DELETE FROM " + target.sql() + " t USING " + rows + " s WHERE " + match.sameKey());
-                return new Counts(insert(rows, "true") - existed, existed, 0, 0);
+                return new Counts(insert(rows) - existed, existed, 0, 0);
             }));
             return true;
         } catch (Failure e) {
