@@ -67,6 +67,15 @@ class FollowAndDetachTest {
     }
 
     @Test
+    void aFollowerThatHadNothingToApplyLeavesNoTableBusy() {
+        run("follow", "--once").exited(0);
+
+        run("follow", "--once").exited(0);
+
+        assertThat(target.rows("SELECT busy FROM _rowhaul.slices")).containsExactly("f", "f");
+    }
+
+    @Test
     void aFollowerThatIsKilledNoLongerShowsAsStreaming() {
         try (Running killed = Program.in(folder).start("follow")) {
             Await.until("both tables stream", () -> statuses().equals(List.of("streaming", "streaming")));

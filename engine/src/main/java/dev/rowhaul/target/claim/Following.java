@@ -12,8 +12,10 @@ import dev.rowhaul.target.rename.Renames;
 import dev.rowhaul.target.shape.FieldResolver;
 import dev.rowhaul.target.shape.Schemas;
 import dev.rowhaul.target.state.Streams;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,7 @@ public final class Following implements AutoCloseable {
     private final Streams streams;
     private final Run run;
     private final Set<Long> locks = new HashSet<>();
+    private final Map<Long, Claimed> tables = new HashMap<>();
 
     public Following(Connector connector, FieldResolver resolver, Schemas schemas, String source, Run run) {
         this.connector = connector;
@@ -57,11 +60,14 @@ public final class Following implements AutoCloseable {
         }
         schemas.prepare(session, plan);
         resolver.forgetTypes();
-        return new Claimed(connector, session, resolver, plan, tally, Claimed.Role.FOLLOWER);
+        Claimed table = new Claimed(connector, session, resolver, plan, tally, Claimed.Role.FOLLOWER);
+        tables.put(lock, table);
+        return table;
     }
 
     public void release(TableName table, @Nullable String label) {
         long lock = Locks.key(table, label);
+        Optional.ofNullable(tables.remove(lock)).ifPresent(claimed -> claimed.release(false));
         if (locks.remove(lock)) {
             session.execute("SELECT pg_advisory_unlock(" + lock + ")");
         }
@@ -87,6 +93,7 @@ public final class Following implements AutoCloseable {
     @Override
     public void close() {
         try {
+            tables.values().forEach(table -> table.release(true));
             session.execute("SELECT pg_advisory_unlock_all()");
         } catch (Failure e) {
             // The server releases them when it sees the connection go.
