@@ -42,7 +42,7 @@ final class Auditor implements AutoCloseable {
     /**
      * Returns once the earlier checks have ended.
      *
-     * @param byTable queries that find no row, each of which runs if its table exists
+     * @param byTable queries that find no row, each of which runs if its tables exist. Spaces part their names
      */
     synchronized void watch(Map<String, String> byTable) {
         checks = byTable;
@@ -56,7 +56,7 @@ final class Auditor implements AutoCloseable {
         // A table that is swapped in now would look empty to this snapshot.
         LockSupport.parkNanos(PAUSE.toNanos());
         checks.forEach((table, query) -> {
-            if (tables.contains(table)) {
+            if (tables.containsAll(List.of(table.split(" ")))) {
                 target.rows(connection, query).forEach(row -> complaints.add(row + " from " + query));
                 audits.incrementAndGet();
             }

@@ -41,9 +41,9 @@ class CampaignTest {
         List<Result> results = Campaign.run(entries, faults, seed, folder);
 
         System.out.println("\nSeed " + seed + "\n" + Campaign.summary(results));
-        assertThat(results)
-                .as("logs are in %s", folder)
-                .allSatisfy(result -> assertThat(result.failure()).isNull());
+        assertThat(results.stream().filter(result -> result.failure() != null).map(Result::entry))
+                .as("the trials that failed, whose logs are in %s", folder)
+                .isEmpty();
         assertThat(results.stream().flatMap(result -> result.hits().stream())).hasSizeGreaterThanOrEqualTo(faults);
     }
 }

@@ -87,8 +87,11 @@ class FollowUnderFaultsTest {
             }
             link.resume();
             await("all tables stream", () -> statuses().equals(List.of("streaming", "streaming", "streaming")));
-            auditor.watch(
-                    Map.of("bank.accounts", bank.wrongTotal("bank.accounts"), "bank.ledger", Bank.TABLES_DISAGREE));
+            auditor.watch(Map.of(
+                    "bank.accounts",
+                    bank.wrongTotal("bank.accounts"),
+                    "bank.ledger bank.accounts",
+                    Bank.TABLES_DISAGREE));
             for (Fault fault : Fault.values()) {
                 inflict(fault);
                 awaitCaughtUp("after " + fault);

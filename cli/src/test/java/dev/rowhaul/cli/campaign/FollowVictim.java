@@ -25,7 +25,7 @@ final class FollowVictim extends Victim {
         scene.auditor.watch(Map.of(
                 "bank.accounts",
                 scene.bank.wrongTotal("bank.accounts"),
-                "bank.ledger",
+                "bank.ledger bank.accounts",
                 Bank.TABLES_DISAGREE + " AND " + BOTH_STREAM));
         return List.of("follow", scene.toSource.url(), scene.toTarget.url(), "--schema=bank", "--memory=1MB", JSON_LOG);
     }
