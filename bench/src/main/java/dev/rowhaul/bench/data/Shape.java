@@ -36,7 +36,7 @@ public record Shape(String name, Database source, List<String> tables, List<Stri
             wide.add(
                     i % 2 == 0
                             ? new Column("c" + i, "int", "mod(seq * " + (i + 7) + ", 99991)")
-                            : new Column("c" + i, "varchar(20)", "concat('text ', seq + " + i + ")"));
+                            : new Column("c" + i, "varchar(12)", "concat('text ', seq + " + i + ")"));
         }
         Column blob = new Column(
                 "body",
