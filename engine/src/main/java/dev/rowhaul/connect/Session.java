@@ -134,6 +134,22 @@ public final class Session implements AutoCloseable {
         });
     }
 
+    /** @param settings a statement that opens the transaction, in the same round trip */
+    public void transact(String settings, Runnable body) {
+        if (rehearsing) {
+            transact(body);
+        } else {
+            bracket(
+                    "BEGIN; " + settings,
+                    () -> {
+                        body.run();
+                        return true;
+                    },
+                    "COMMIT",
+                    "ROLLBACK");
+        }
+    }
+
     /** Within a transaction, undoes just {@code body} if it throws. */
     public <T> T savepoint(Supplier<T> body) {
         return bracket(

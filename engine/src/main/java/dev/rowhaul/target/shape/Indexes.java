@@ -10,6 +10,7 @@ import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.claim.Claimed;
 import dev.rowhaul.target.stage.Rejection;
+import dev.rowhaul.target.stage.Scratch;
 import dev.rowhaul.target.stage.Stage;
 import dev.rowhaul.target.state.Made;
 import java.util.ArrayList;
@@ -67,7 +68,7 @@ public final class Indexes {
         for (int i = 0; i < wanted.size(); i++) {
             Index index = wanted.get(i);
             String create = index.create(stage.sql(), stage.name() + "_" + i);
-            build(table, index, () -> table.session().execute(create));
+            build(table, index, () -> Scratch.execute(table.session(), create));
         }
     }
 

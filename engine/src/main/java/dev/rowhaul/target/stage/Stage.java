@@ -42,6 +42,8 @@ public final class Stage {
     /** Numbers the rows as they arrive, so that the first of a key can be told. */
     private static final String ARRIVAL = "_rowhaul_arrival";
 
+    private static final int MANY_COLUMNS = 50;
+
     private final Claimed table;
     private final Kind kind;
     private final List<Field> fields;
@@ -211,7 +213,7 @@ public final class Stage {
                         .findFirst()
                         .orElseThrow())
                 .toList();
-        session.transact(() -> {
+        Scratch.transact(session, () -> {
             if (buffer.rows() > 0) {
                 new StageWriter(table, session, sql, form).write(buffer);
             }
@@ -261,16 +263,7 @@ public final class Stage {
         } catch (Failure e) {
             throw Errors.sqlState(e).equals("23505") ? duplicate(session, e) : e;
         }
-        boolean whole = kind == Kind.REPLACEMENT
-                || kind == Kind.PARENTS
-                || !table.plan().hasKey();
-        // A merge needs to know little more than how many rows there are, which a small sample tells.
-        session.execute(
-                whole
-                        ? "ANALYZE " + sql
-                        : "SET default_statistics_target = 5; ANALYZE " + sql + " (" + keyList()
-                                + (kind == Kind.CHANGES ? ", _rowhaul_delete)" : ")")
-                                + "; RESET default_statistics_target");
+        analyze(session);
         if (table.isLent()) {
             // Changes from the log will be staged beside it before it commits.
             lastNote = new Notes(table).lastPending(session);
@@ -338,9 +331,29 @@ public final class Stage {
         if (keepsFirst()) {
             columns.add(ARRIVAL + " bigint GENERATED ALWAYS AS IDENTITY");
         }
-        session.execute(createTable() + " (" + String.join(", ", columns) + ")"
-                + (large ? " WITH (autovacuum_enabled = false)" : ""));
+        Scratch.execute(
+                session,
+                createTable() + " (" + String.join(", ", columns) + ")"
+                        + (large ? " WITH (autovacuum_enabled = false)" : ""));
         created = true;
+    }
+
+    /**
+     * A small sample serves a merge and the first queries. Because the columns are named, autovacuum still counts the
+     * rows as not analyzed, and takes a full one later.
+     */
+    private void analyze(Session session) {
+        boolean whole = kind == Kind.REPLACEMENT
+                || kind == Kind.PARENTS
+                || !table.plan().hasKey();
+        String columns = whole
+                ? Sql.list(kind == Kind.REPLACEMENT ? table.target().fields() : fields, Field::quoted)
+                : keyList() + (kind == Kind.CHANGES ? ", _rowhaul_delete" : "");
+        int detail = whole && fields.size() <= MANY_COLUMNS ? 20 : 5;
+        Scratch.execute(
+                session,
+                "SET default_statistics_target = " + detail + "; ANALYZE " + sql + " (" + columns
+                        + "); RESET default_statistics_target");
     }
 
     private String createTable() {
