@@ -48,7 +48,7 @@ public final class Planner {
     }
 
     public TablePlan plan(String source, Origin origin, TableName target) {
-        List<SourceColumn> selected = selected();
+        Set<SourceColumn> selected = Set.copyOf(selected());
         List<SourceColumn> key = key(selected);
         Map<String, Column> columns = new LinkedHashMap<>();
         for (SourceColumn column : table.columns()) {
@@ -125,7 +125,7 @@ public final class Planner {
     }
 
     /** The configured key; else the primary key; else the narrowest unique index without NULLs; else none. */
-    private List<SourceColumn> key(List<SourceColumn> selected) {
+    private List<SourceColumn> key(Set<SourceColumn> selected) {
         Optional<List<Setting.KeyPart>> configured = settings.get(Setting.KEY);
         if (configured.isPresent()) {
             List<SourceColumn> key = configured.get().stream()
@@ -192,7 +192,7 @@ public final class Planner {
     }
 
     private List<Column> hashed(List<Column> columns) {
-        List<SourceColumn> chosen = choose(Setting.HASH_INCLUDE, Setting.HASH_EXCLUDE);
+        Set<SourceColumn> chosen = Set.copyOf(choose(Setting.HASH_INCLUDE, Setting.HASH_EXCLUDE));
         List<Column> hashed = columns.stream()
                 .filter(column -> chosen.contains(column.source()))
                 .toList();

@@ -174,6 +174,7 @@ public record TablePlan(
     /** Changes whenever the same source rows could give other target rows, which voids cursors and digests. */
     public String fingerprint() {
         HashStream64 hash = Hashing.xxh3_64().hashStream().putString(from.name().toString());
+        Set<Column> counted = Set.copyOf(hashed);
         for (Column column : columns) {
             SourceColumn stored = column.source();
             hash.putString(column.name())
@@ -185,7 +186,7 @@ public record TablePlan(
                     .putString(String.valueOf(column.type().rich()))
                     .putString(String.valueOf(column.override()))
                     .putInt(key.indexOf(column))
-                    .putBoolean(hashed.contains(column));
+                    .putBoolean(counted.contains(column));
         }
         hash.putBoolean(isTracked()).putBoolean(settings.is(Setting.STRICT));
         for (Setting<?> setting : List.of(Setting.WHERE, Setting.PARTITION, Setting.ON_REJECT, Setting.ON_DUPLICATE)) {

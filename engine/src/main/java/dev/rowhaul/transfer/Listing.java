@@ -102,9 +102,11 @@ final class Listing {
                 ? Stream.concat(read.stream(), Stream.of(reader.digest(plan))).toList()
                 : read;
         this.keyFields = plan.key().stream().mapToInt(columns::indexOf).toArray();
-        this.hashedFields = Stream.concat(plan.key().stream(), plan.hashed().stream())
-                .mapToInt(columns::indexOf)
-                .toArray();
+        this.hashedFields = method.onServer()
+                ? new int[0]
+                : Stream.concat(plan.key().stream(), plan.hashed().stream())
+                        .mapToInt(columns::indexOf)
+                        .toArray();
         this.keepsEntries = method.rangeRows() > 0;
         this.inOrder = keepsEntries && plan.rangeIndex().isPresent();
         this.changed = pipe.inlet(plan.columns());

@@ -21,8 +21,10 @@ import dev.rowhaul.target.shape.Field;
 import dev.rowhaul.target.shape.Indexes;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
 
 /** A table out of readers' sight, which collects rows until they are merged or take the old table's place. */
 public final class Stage {
@@ -207,12 +209,9 @@ public final class Stage {
         if (buffer.rows() > 0) {
             create(session);
         }
-        List<Field> form = columns.stream()
-                .map(column -> fields.stream()
-                        .filter(field -> field.column().equals(column))
-                        .findFirst()
-                        .orElseThrow())
-                .toList();
+        Map<Column, Field> byColumn =
+                fields.stream().collect(Collectors.toMap(Field::column, field -> field, (first, again) -> first));
+        List<Field> form = columns.stream().map(byColumn::get).toList();
         Scratch.transact(session, () -> {
             if (buffer.rows() > 0) {
                 new StageWriter(table, session, sql, form).write(buffer);
