@@ -1,14 +1,21 @@
 package dev.rowhaul.bench.report;
 
-import dev.rowhaul.bench.tool.Rowhaul;
+import dev.rowhaul.bench.tool.BareRead;
+import dev.rowhaul.bench.tool.Modellers;
+import dev.rowhaul.bench.tool.PostgresAlone;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 
-/** Bars of seconds, one panel with its own scale for each piece of work that a peer did too. */
+/** One bar for each piece of work that a peer did too: rowhaul's speed as a multiple of the fastest peer's. */
 final class Chart {
-    private static final int WIDTH = 760;
-    private static final int BAR_START = 140;
-    private static final int LONGEST_BAR = 490;
+    /** They do only part of the job, to show how much room is left. */
+    private static final Set<String> NO_PEERS = Set.of(PostgresAlone.NAME, BareRead.NAME, Modellers.PLAIN_COPY);
+
+    private static final int WIDTH = 860;
+    private static final int LABEL_END = 320;
+    private static final int EVEN = 400;
+    private static final int PER_DOUBLING = 40;
     private static final int LINE = 20;
 
     private final StringBuilder shapes = new StringBuilder();
@@ -18,37 +25,35 @@ final class Chart {
 
     static String draw(List<Section> sections) {
         Chart chart = new Chart();
-        chart.text(10, chart.nextLine(), "", "Wall time; shorter is better. Each panel has its own scale.");
+        chart.text(
+                10,
+                chart.nextLine(),
+                " font-weight='bold'",
+                "rowhaul's speed as a multiple of the fastest peer's (log scale; left of the line is slower)");
+        chart.y += LINE / 2;
         for (Section section : sections) {
-            for (String work : section.figures().works()) {
-                List<Result> timed = section.figures().at(work).stream()
-                        .filter(result -> result.has(Metric.SECONDS))
-                        .sorted(Comparator.comparingDouble(Chart::seconds))
-                        .toList();
-                if (timed.size() > 1 && !work.contains(Section.ACROSS)) {
-                    chart.panel(section.title() + ": " + work, timed);
-                }
+            Figures figures = section.figures();
+            for (String work : figures.works()) {
+                figures.peers(work).stream()
+                        .filter(peer -> !NO_PEERS.contains(peer) && !work.contains(Section.ACROSS))
+                        .filter(peer -> !Double.isNaN(figures.lead(work, peer)))
+                        .min(Comparator.comparingDouble(peer -> figures.lead(work, peer)))
+                        .ifPresent(peer -> chart.bar(section.title() + ": " + work, figures.lead(work, peer), peer));
             }
         }
-        return "<svg xmlns='http://www.w3.org/2000/svg' width='" + WIDTH + "' height='" + chart.nextLine()
+        int height = chart.nextLine();
+        return "<svg xmlns='http://www.w3.org/2000/svg' width='" + WIDTH + "' height='" + height
                 + "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n"
-                + chart.shapes + "</svg>\n";
+                + chart.shapes + "<path d='M" + EVEN + " 32V" + (height - 12) + "' stroke='#444'/>\n</svg>\n";
     }
 
-    private void panel(String title, List<Result> fastestFirst) {
-        y += LINE / 2;
-        text(10, nextLine(), " font-weight='bold'", title);
-        double slowest = seconds(fastestFirst.get(fastestFirst.size() - 1));
-        for (Result result : fastestFirst) {
-            int baseline = nextLine();
-            long length = Math.max(1, Math.round(LONGEST_BAR * seconds(result) / slowest));
-            String colour = result.tool().equals(Rowhaul.NAME) ? "#0b6bcb" : "#aab2bd";
-            String scaled = result.notes().contains("scaled from") ? ", scaled" : "";
-            text(BAR_START - 8, baseline, " text-anchor='end'", result.tool());
-            shapes.append("<rect x='" + BAR_START + "' y='" + (baseline - 12) + "' width='" + length
-                    + "' height='15' fill='" + colour + "'/>\n");
-            text(BAR_START + length + 6, baseline, "", Metric.format(seconds(result)) + " s" + scaled);
-        }
+    private void bar(String label, double lead, String peer) {
+        int baseline = nextLine();
+        long end = Math.max(LABEL_END + 4, EVEN + Math.round(PER_DOUBLING * Math.log(lead) / Math.log(2)));
+        text(LABEL_END, baseline, " text-anchor='end'", label);
+        shapes.append("<rect x='" + Math.min(EVEN, end) + "' y='" + (baseline - 12) + "' width='" + Math.abs(end - EVEN)
+                + "' height='15' fill='" + (lead < 1 ? "#d9822b" : "#0b6bcb") + "'/>\n");
+        text(Math.max(EVEN, end) + 6, baseline, "", Metric.format(lead) + "x " + peer);
     }
 
     private void text(long x, int baseline, String attributes, String text) {
@@ -59,9 +64,5 @@ final class Chart {
     private int nextLine() {
         y += LINE;
         return y;
-    }
-
-    private static double seconds(Result result) {
-        return result.sample().get(Metric.SECONDS);
     }
 }

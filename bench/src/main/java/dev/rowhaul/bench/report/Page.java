@@ -33,7 +33,7 @@ public final class Page {
         if (measured.isEmpty()) {
             return;
         }
-        String results = setups(measured) + "\n![Seconds taken by rowhaul and its peers](" + CHART + ")\n\n"
+        String results = setups(measured) + "\n![rowhaul's speed beside the fastest peer's](" + CHART + ")\n\n"
                 + measured.stream().map(Section::markdown).collect(joining("\n"));
         Files.writeString(page, text.substring(0, start) + START + "\n" + results + "\n" + text.substring(end));
         Files.writeString(page.resolveSibling(CHART), Chart.draw(measured));

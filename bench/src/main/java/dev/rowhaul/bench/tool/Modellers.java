@@ -10,6 +10,8 @@ import java.util.List;
  * on that, in turn a table or an incremental model.
  */
 public final class Modellers {
+    public static final String PLAIN_COPY = "CREATE TABLE AS";
+
     private static final String SELECT = "SELECT id, " + Orders.VALUE_COLUMNS + " FROM ";
 
     private Modellers() {}
@@ -100,7 +102,7 @@ public final class Modellers {
     public static final class CreateTableAs implements Tool {
         @Override
         public String name() {
-            return "CREATE TABLE AS";
+            return PLAIN_COPY;
         }
 
         @Override

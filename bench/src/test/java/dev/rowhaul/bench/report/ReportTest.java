@@ -79,7 +79,8 @@ class ReportTest {
                 .parse(folder.resolve("benchmarks.svg").toFile())
                 .getElementsByTagName("rect")
                 .getLength();
-        assertThat(backgroundAndBars).isEqualTo(5);
+        assertThat(backgroundAndBars).isEqualTo(2);
+        assertThat(Files.readString(folder.resolve("benchmarks.svg"))).contains(">1.6x ingestr<");
     }
 
     private Results results() throws IOException {

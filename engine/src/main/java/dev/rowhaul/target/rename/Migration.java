@@ -87,7 +87,8 @@ public final class Migration {
             // The rows are no news, and the wait for the table's own turn is not its time.
             tally.written(-stage.rows(), 0, 0);
             tally.pause();
-            tally.note("took over " + stage.rows() + " rows from " + move.origin() + ", which is left as it was"
+            tally.note("took over " + stage.rows() + (stage.rows() == 1 ? " row from " : " rows from ") + move.origin()
+                    + ", which is left as it was"
                     + old.archive()
                             .map(name -> "; the table that had the name is now " + name)
                             .orElse(""));
