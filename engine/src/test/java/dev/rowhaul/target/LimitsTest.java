@@ -77,6 +77,18 @@ class LimitsTest extends TargetSuite {
         }
     }
 
+    @Test
+    void aTableTooWideToDiffSaysWhatToDo() {
+        source.execute(IntStream.range(1, 1600)
+                .mapToObj(i -> "c" + i + " smallint")
+                .collect(Collectors.joining(
+                        ", ", "CREATE TABLE t (id int PRIMARY KEY, ", "); INSERT INTO t VALUES (1)")));
+        sync();
+        source.execute("UPDATE t SET c1 = 1");
+
+        assertThat(failure(4)).contains("PostgreSQL allows 1600", "`strategy: full`");
+    }
+
     private void indexesGiveWay() {
         source.execute("CREATE TABLE t (id int CONSTRAINT k PRIMARY KEY, n int); CREATE INDEX n ON t (n);"
                 + " INSERT INTO t VALUES (1, 2)");

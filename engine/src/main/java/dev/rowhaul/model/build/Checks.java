@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What a model's header assumes of its query's columns and rows. */
@@ -85,6 +86,9 @@ record Checks(Session session, Model model) {
 
     /** Under a new key, a row that has none or shares it could never be updated or closed. */
     void keyOfHistory() {
+        if (isPrimaryKey(model.key())) {
+            return;
+        }
         SnapshotSettings snapshot = model.snapshot();
         String current = snapshot == null ? "" : " WHERE " + Sql.name(snapshot.validTo()) + " IS NULL";
         String repeated = Plans.key(model).isEmpty() ? "" : " OR count(*) > 1";
@@ -93,6 +97,12 @@ record Checks(Session session, Model model) {
                         + Sql.names(model.key()) + " HAVING num_nulls(" + Sql.names(model.key()) + ") > 0" + repeated,
                 "`unique_key` does not tell the rows so far apart, such as those with %s. Restore it, or mend those"
                         + " rows in " + model.relation() + ".");
+    }
+
+    private boolean isPrimaryKey(List<String> key) {
+        return Set.copyOf(session.strings("""
+                SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
+                WHERE conrelid = to_regclass(?) AND contype = 'p'""", Sql.name(model.relation()))).equals(Set.copyOf(key));
     }
 
     void refuseRepeats(String table, List<String> key) {

@@ -45,6 +45,7 @@ public final class Stage {
     private static final String ARRIVAL = "_rowhaul_arrival";
 
     private static final int MANY_COLUMNS = 50;
+    private static final int MOST_COLUMNS = 1600;
 
     private final Claimed table;
     private final Kind kind;
@@ -329,6 +330,11 @@ public final class Stage {
         }
         if (keepsFirst()) {
             columns.add(ARRIVAL + " bigint GENERATED ALWAYS AS IDENTITY");
+        }
+        if (columns.size() > MOST_COLUMNS) {
+            throw Failure.target("staging its rows takes " + columns.size() + " columns, and PostgreSQL allows "
+                    + MOST_COLUMNS + ". Leave some out with `exclude`"
+                    + (kind == Kind.CHANGES ? ", or sync it with `strategy: full`." : "."));
         }
         Scratch.execute(
                 session,
