@@ -38,13 +38,21 @@ final class Chart {
                         .filter(peer -> !NO_PEERS.contains(peer) && !work.contains(Section.ACROSS))
                         .filter(peer -> !Double.isNaN(figures.lead(work, peer)))
                         .min(Comparator.comparingDouble(peer -> figures.lead(work, peer)))
-                        .ifPresent(peer -> chart.bar(section.title() + ": " + work, figures.lead(work, peer), peer));
+                        .ifPresent(peer -> chart.bar(
+                                section.title() + ": " + work,
+                                figures.lead(work, peer),
+                                peer + (isScaled(figures, work, peer) ? ", scaled" : "")));
             }
         }
         int height = chart.nextLine();
         return "<svg xmlns='http://www.w3.org/2000/svg' width='" + WIDTH + "' height='" + height
                 + "' font-family='sans-serif' font-size='13'>\n<rect width='100%' height='100%' fill='white'/>\n"
                 + chart.shapes + "<path d='M" + EVEN + " 32V" + (height - 12) + "' stroke='#444'/>\n</svg>\n";
+    }
+
+    private static boolean isScaled(Figures figures, String work, String peer) {
+        return figures.at(work).stream()
+                .anyMatch(result -> result.tool().equals(peer) && result.notes().contains("scaled from"));
     }
 
     private void bar(String label, double lead, String peer) {

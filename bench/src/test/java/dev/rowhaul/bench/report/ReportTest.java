@@ -59,7 +59,7 @@ class ReportTest {
         Results results = results();
         results.put(result("rowhaul", seconds(5)));
         results.put(result("PostgreSQL alone", seconds(6)));
-        results.put(result("ingestr", seconds(8)));
+        results.put(result("ingestr", seconds(4).scaled(2, seconds(0))));
         results.put(result("pgloader", seconds(20)));
         Path page = Files.writeString(
                 folder.resolve("page.md"),
@@ -80,7 +80,7 @@ class ReportTest {
                 .getElementsByTagName("rect")
                 .getLength();
         assertThat(backgroundAndBars).isEqualTo(2);
-        assertThat(Files.readString(folder.resolve("benchmarks.svg"))).contains(">1.6x ingestr<");
+        assertThat(Files.readString(folder.resolve("benchmarks.svg"))).contains(">1.6x ingestr, scaled<");
     }
 
     private Results results() throws IOException {
