@@ -151,7 +151,7 @@ public final class Follow implements Row {
     @Override
     public List<Goal> goals(Figures figures) {
         List<Goal> goals = new ArrayList<>();
-        for (Server server : Server.values()) {
+        for (Server server : Server.USUAL) {
             String work = catchUp(server);
             if (server == Server.POSTGRES) {
                 goals.add(faster(work, 2, LOGICAL, figures));
