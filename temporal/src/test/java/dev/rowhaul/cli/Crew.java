@@ -85,6 +85,27 @@ final class Crew implements AutoCloseable {
         assertThat(new ProcessBuilder("sh", "-c", kill).start().waitFor()).isZero();
     }
 
+    /** The signal only asks: on a busy machine, threads run on for a while after {@code kill} has returned. */
+    static void freeze(Program.Running program) throws IOException, InterruptedException {
+        signal(program, "STOP");
+        Path threads = Path.of("/proc/" + program.process().pid() + "/task");
+        Await.until("all its threads have stopped", () -> {
+            try (Stream<Path> all = Files.list(threads)) {
+                return all.allMatch(Crew::isStopped);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
+    }
+
+    private static boolean isStopped(Path thread) {
+        try {
+            return Files.readString(thread.resolve("status")).contains("(stopped)");
+        } catch (IOException ended) {
+            return false;
+        }
+    }
+
     /** Every event of every workflow on the queue, once the last has ended in an event whose type ends so. */
     List<HistoryEvent> history(String ending) {
         WorkflowClient client = connect();

@@ -153,9 +153,12 @@ class LostWorkerTest {
     }
 
     private void freezeInOpenTransactions() throws IOException, InterruptedException, SQLException {
-        Crew.signal(first, "STOP");
+        Crew.freeze(first);
         gate.close();
-        Await.until("it holds two transactions open", () -> sessions("state = 'idle in transaction'") == 2);
+        Await.until(
+                "it holds both transactions open",
+                () -> sessions("application_name LIKE '%/%' AND xact_start IS NOT NULL AND wait_event = 'ClientRead'")
+                        >= 2);
     }
 
     private Program.Outcome here(String command, String... options) {
