@@ -31,6 +31,8 @@ final class Collector implements LogListener {
     private Position transaction;
     private long transactions;
     private long sequence;
+    /** The number of the last transaction that was handed over in parts. */
+    private long split = -1;
 
     // The reader's thread owns the open batch during a transaction. All else is guarded by this.
     private Batch open = new Batch();
@@ -187,9 +189,13 @@ final class Collector implements LogListener {
         commit(position, Instant.now());
     }
 
-    /** The open batch's rows of a table. A transaction that outgrows the batch is handed over in parts. */
+    /**
+     * The open batch's rows of a table. A transaction that outgrows the batch is handed over in parts. Those are only
+     * staged, which is no faster for more than a buffer at a time.
+     */
     Batch.Rows rowsOf(Followed table) {
-        if (open.bytes >= batchBytes + batchBytes / 4) {
+        if (open.bytes >= (split == transactions ? bufferBytes : batchBytes + batchBytes / 4)) {
+            split = transactions;
             synchronized (this) {
                 open.end = null;
                 handOver();
