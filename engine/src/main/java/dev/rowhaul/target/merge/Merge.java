@@ -1,6 +1,5 @@
 package dev.rowhaul.target.merge;
 
-import dev.rowhaul.connect.Errors;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
@@ -16,10 +15,8 @@ import dev.rowhaul.target.stage.Stage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.util.ServerErrorMessage;
 
 /**
  * Applies a stage to its table with set-based SQL, in the caller's transaction. A row that is already right is not
@@ -27,8 +24,6 @@ import org.postgresql.util.ServerErrorMessage;
  * children first, {@link #write} on parents first, {@link #finish} on children first.
  */
 public final class Merge {
-    private static final String SUSPECTS = "pg_temp.rowhaul_suspects";
-
     /** From this size on, finding the changes first costs less than three joins of the whole stage. */
     private static final int NARROWED_ROWS = 2000;
 
@@ -46,7 +41,6 @@ public final class Merge {
     private final boolean deletes;
     private @Nullable References references;
     private Counts counts = Counts.NONE;
-    private long lastWaiting;
 
     /** What a merge wrote. A flagged row that comes back counts as inserted. */
     public record Counts(long inserted, long updated, long deleted, long setAside) {
@@ -125,7 +119,8 @@ public final class Merge {
             if (!Rejection.isRejection(e)) {
                 throw e;
             }
-            sortOut(rows);
+            long setAside = new Suspects(stage, this::attempt, this::rewriteTogether).sortOut(unwritten(rows));
+            counts = counts.plus(new Counts(0, 0, 0, setAside));
         }
         if (!plan.hasKey() && tracking.renewsHashes()) {
             plan.hashColumn()
@@ -310,42 +305,12 @@ public final class Merge {
                 + plan.hashColumn().map(hash -> " OR " + tracking.isStale(hash)).orElse("") + ")";
     }
 
-    /** A row may be refused only because another has yet to free a unique value, so it gets turns while others move. */
-    private void sortOut(String rows) {
-        String pending = !plan.hasKey() || !target.exists()
-                ? "true"
-                : "NOT EXISTS (" + partner() + " AND " + target.live("t") + " AND NOT " + outdated() + ")";
-        long total = session.execute("CREATE TABLE " + SUSPECTS + " AS SELECT row_number() OVER () - 1 AS _rowhaul_n, "
-                + Sql.list(target.fields(), field -> field.of("s")) + " FROM " + rows + " s WHERE " + pending);
-        session.execute("CREATE INDEX ON " + SUSPECTS + " (_rowhaul_n); ANALYZE " + SUSPECTS + " (_rowhaul_n)");
-        Rejection.Attempt some = (from, to) -> attempt(suspects(from, to));
-        lastWaiting = 0;
-        Rejection.bisect(0, total, some, (row, cause) -> {
-            if (Rejection.dependsOnOtherRows(cause)) {
-                postpone(row);
-            } else {
-                reject(row, cause);
-            }
-        });
-        long end = 0;
-        for (long before = 0; end - lastWaiting != before; ) {
-            long start = lastWaiting;
-            before = end - start;
-            Rejection.oneByOne(start, end, some, (row, cause) -> postpone(row));
-            end = start;
-        }
-        if (end - lastWaiting < 2 || !rewriteTogether(suspects(lastWaiting, end))) {
-            Rejection.oneByOne(lastWaiting, end, some, this::reject);
-        }
-        session.execute("DROP TABLE " + SUSPECTS);
-    }
-
-    /**
-     * Gives a suspect a number below all others. So the rows that wait are always one range, and each turn runs against
-     * the order of the last, which unwinds a chain.
-     */
-    private void postpone(long row) {
-        session.execute("UPDATE " + SUSPECTS + " SET _rowhaul_n = " + --lastWaiting + " WHERE _rowhaul_n = " + row);
+    /** Those of the rows that the table does not hold as they are, under the alias {@code s}. */
+    private String unwritten(String rows) {
+        return !plan.hasKey() || !target.exists()
+                ? rows + " s"
+                : rows + " s WHERE NOT EXISTS (" + partner() + " AND " + target.live("t") + " AND NOT " + outdated()
+                        + ")";
     }
 
     /**
@@ -359,7 +324,6 @@ public final class Merge {
                 || new References(session, target).exist()) {
             return false;
         }
-        session.execute("ANALYZE " + SUSPECTS + " (_rowhaul_n)");
         try {
             counts = counts.plus(session.savepoint(() -> {
                 long existed = session.execute(
@@ -373,36 +337,5 @@ public final class Merge {
             }
             return false;
         }
-    }
-
-    private void reject(long row, Failure cause) {
-        String from = suspects(row, row + 1) + " s";
-        String column = culprit(cause).orElse(null);
-        if (!notes.setsAside()) {
-            String key = session.strings("SELECT " + Match.describe(target.identity(), "s") + " FROM " + from)
-                    .get(0);
-            throw Rejection.ofRow(key, column, cause);
-        }
-        notes.setAside(session, from, target.fields(), column, Rejection.words(cause));
-        counts = counts.plus(new Counts(0, 0, 0, 1));
-    }
-
-    /** The column that the error names, or those of the constraint or index that it names. */
-    private Optional<String> culprit(Failure cause) {
-        Optional<ServerErrorMessage> details = Errors.details(cause);
-        return details.map(ServerErrorMessage::getColumn)
-                .or(() -> details.map(ServerErrorMessage::getConstraint)
-                        .map(constraint -> String.join(", ", session.strings("""
-                                SELECT attname FROM pg_attribute, (SELECT ?::name) given (name)
-                                WHERE attrelid = to_regclass(?) AND attnum IN (
-                                  SELECT unnest(conkey) FROM pg_constraint WHERE conrelid = attrelid AND conname = name
-                                  UNION SELECT unnest(indkey) FROM pg_index JOIN pg_class ON oid = indexrelid
-                                  WHERE indrelid = attrelid AND relname = name)
-                                """, constraint, target.sql())))
-                        .filter(columns -> !columns.isEmpty()));
-    }
-
-    private static String suspects(long from, long to) {
-        return "(SELECT * FROM " + SUSPECTS + " WHERE _rowhaul_n >= " + from + " AND _rowhaul_n < " + to + ")";
     }
 }
