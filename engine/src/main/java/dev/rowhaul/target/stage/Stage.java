@@ -1,6 +1,5 @@
 package dev.rowhaul.target.stage;
 
-import dev.rowhaul.connect.Errors;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.run.Failure;
@@ -8,17 +7,14 @@ import dev.rowhaul.table.Column;
 import dev.rowhaul.table.Names;
 import dev.rowhaul.table.RowBuffer;
 import dev.rowhaul.table.Setting;
-import dev.rowhaul.table.SourceTable;
 import dev.rowhaul.table.TableName;
 import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.claim.Claimed;
 import dev.rowhaul.target.claim.Leftovers;
-import dev.rowhaul.target.merge.Match;
 import dev.rowhaul.target.merge.Scope;
 import dev.rowhaul.target.promote.Swap;
 import dev.rowhaul.target.rename.Archive;
 import dev.rowhaul.target.shape.Field;
-import dev.rowhaul.target.shape.Indexes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,10 +37,8 @@ public final class Stage {
         PARENTS
     }
 
-    /** Numbers the rows as they arrive, so that the first of a key can be told. */
-    private static final String ARRIVAL = "_rowhaul_arrival";
+    static final String ARRIVAL = "_rowhaul_arrival";
 
-    private static final int MANY_COLUMNS = 50;
     private static final int MOST_COLUMNS = 1600;
 
     private final Claimed table;
@@ -250,20 +244,11 @@ public final class Stage {
             return;
         }
         create(session);
-        if (keepsFirst()) {
-            setAsideDuplicates(session);
+        Seal seal = new Seal(this, substituted);
+        rows.addAndGet(-seal.apply());
+        if (seal.keepsLatest()) {
+            commits.incrementAndGet();
         }
-        try {
-            if (kind != Kind.CHANGES && has(Changes.SEQUENCE)) {
-                keepLatest(session);
-            } else if (kind == Kind.REPLACEMENT
-                    || (table.plan().hasKey() && kind != Kind.PARENTS && !isUniqueByNature())) {
-                index(session);
-            }
-        } catch (Failure e) {
-            throw Errors.sqlState(e).equals("23505") ? duplicate(session, e) : e;
-        }
-        analyze(session);
         if (table.isLent()) {
             // Changes from the log will be staged beside it before it commits.
             lastNote = new Notes(table).lastPending(session);
@@ -343,105 +328,12 @@ public final class Stage {
         created = true;
     }
 
-    /**
-     * A small sample serves a merge and the first queries. Because the columns are named, autovacuum still counts the
-     * rows as not analyzed, and takes a full one later.
-     */
-    private void analyze(Session session) {
-        boolean whole = kind == Kind.REPLACEMENT
-                || kind == Kind.PARENTS
-                || !table.plan().hasKey();
-        String columns = whole
-                ? Sql.list(kind == Kind.REPLACEMENT ? table.target().fields() : fields, Field::quoted)
-                : keyList() + (kind == Kind.CHANGES ? ", _rowhaul_delete" : "");
-        int detail = whole && fields.size() <= MANY_COLUMNS ? 20 : 5;
-        Scratch.execute(
-                session,
-                "SET default_statistics_target = " + detail + "; ANALYZE " + sql + " (" + columns
-                        + "); RESET default_statistics_target");
+    /** Whether rows are numbered as they arrive, so that the first of each key can be kept. */
+    boolean keepsFirst() {
+        return kind != Kind.CHANGES && kind != Kind.PARENTS && needsOrder(table.plan());
     }
 
     private String createTable() {
         return "CREATE " + (unlogged ? "UNLOGGED " : "") + "TABLE " + sql;
-    }
-
-    private boolean has(Column column) {
-        return fields.stream().anyMatch(field -> field.column().equals(column));
-    }
-
-    private void index(Session session) {
-        if (kind == Kind.REPLACEMENT) {
-            Indexes.buildAside(table, this);
-        } else {
-            session.execute("CREATE UNIQUE INDEX ON " + sql + " (" + distinctList() + ")");
-        }
-    }
-
-    /** Keys seldom repeat, and the index that is needed anyway tells whether any does. */
-    private void keepLatest(Session session) {
-        try {
-            index(session);
-        } catch (Failure e) {
-            if (!Errors.sqlState(e).equals("23505")) {
-                throw e;
-            }
-            rows.addAndGet(-session.execute(Changes.dropSuperseded(sql, keyList(), "")));
-            index(session);
-        }
-        if (has(Changes.DELETE)) {
-            rows.addAndGet(-session.execute("DELETE FROM " + sql + " WHERE _rowhaul_delete"));
-        }
-        session.execute("ALTER TABLE " + sql + " DROP _rowhaul_sequence, DROP IF EXISTS _rowhaul_delete");
-        commits.incrementAndGet();
-    }
-
-    private boolean isKeyed() {
-        return table.plan().hasKey() && kind != Kind.CHANGES && kind != Kind.PARENTS;
-    }
-
-    private boolean keepsFirst() {
-        return isKeyed() && needsOrder(table.plan());
-    }
-
-    /** Whether the source enforces the key, and nothing on the way could have made two keys one. */
-    private boolean isUniqueByNature() {
-        TablePlan plan = table.plan();
-        List<String> key =
-                plan.key().stream().map(column -> column.source().name()).toList();
-        return !substituted
-                && table.target().key().stream()
-                        .allMatch(field ->
-                                field.cast() == null && field.column().source().expression() == null)
-                && plan.from().indexes().stream()
-                        .filter(SourceTable.Index::unique)
-                        .anyMatch(index -> key.containsAll(index.columns()));
-    }
-
-    private void setAsideDuplicates(Session session) {
-        String later = sql + " s WHERE " + ARRIVAL + " IN (SELECT n FROM (SELECT " + ARRIVAL
-                + " AS n, row_number() OVER" + " (PARTITION BY " + keyList() + " ORDER BY " + ARRIVAL
-                + ") AS place FROM " + sql + ") r WHERE place > 1)";
-        long duplicates = new Notes(table).setAside(session, later, fields, null, "an earlier row has the same key");
-        session.execute("DELETE FROM " + later + "; ALTER TABLE " + sql + " DROP " + ARRIVAL);
-        table.tally().setAside(duplicates);
-    }
-
-    private Failure duplicate(Session session, Failure cause) {
-        String key = session.strings("SELECT " + Match.describe(table.target().key(), "s") + " FROM " + sql
-                        + " s GROUP BY " + distinctList() + " HAVING count(*) > 1 LIMIT 1")
-                .get(0);
-        return Failure.of(
-                Failure.Kind.SOURCE,
-                "several rows have the key " + key + (substituted ? " once characters are substituted" : "")
-                        + ". Mend them, choose another `key`, or set `on_duplicate: first`.",
-                cause);
-    }
-
-    private String distinctList() {
-        return keyList() + (kind == Kind.CHANGES ? ", _rowhaul_sequence, _rowhaul_delete" : "");
-    }
-
-    private String keyList() {
-        return Sql.list(table.target().key(), Field::quoted);
     }
 }
