@@ -67,6 +67,39 @@ class RenamedCopyTest extends OnAProject {
     }
 
     @Test
+    void jobsThatCopyOneTableUnderDifferentNamesStopReplacingEachOther() {
+        List<String> names = List.of("u", "v", "w");
+        for (int round = 0; round < 4; round++) {
+            names.forEach(name -> sync("copy", "layout: tracked, as: " + name));
+        }
+        List<String> tables = db.rows("SELECT oid FROM pg_class WHERE relnamespace = 'copy'::regnamespace ORDER BY 1");
+        source.execute("DELETE FROM t WHERE id = 1");
+
+        for (String name : names) {
+            assertThat(sync("copy", "layout: tracked, as: " + name).notes()).isEmpty();
+            assertThat(db.rows("SELECT id, _deleted_in_source FROM copy." + name + " ORDER BY 1"))
+                    .containsExactly("1|t", "2|f", "3|f");
+        }
+        assertThat(db.rows("SELECT oid FROM pg_class WHERE relnamespace = 'copy'::regnamespace ORDER BY 1"))
+                .isEqualTo(tables);
+    }
+
+    @Test
+    void aRenamingThatIsRepeatedTakesTheHistoryOnceTheOldTableIsDropped() {
+        sync("copy", "layout: tracked");
+        sync("copy", "layout: tracked, as: u");
+        source.execute("INSERT INTO t VALUES (4, 4, '2024-03-01')");
+        sync("copy", "layout: tracked");
+        source.execute("DELETE FROM t WHERE id = 4");
+
+        assertThat(sync("copy", "layout: tracked, as: u").notes()).anyMatch(note -> note.contains("a second time"));
+        db.execute("DROP TABLE copy.u");
+        sync("copy", "layout: tracked, as: u");
+
+        assertThat(db.rows("SELECT id FROM copy.u WHERE _deleted_in_source")).containsExactly("4");
+    }
+
+    @Test
     void aSecondCopyGetsNothingThatItsSettingsLeaveOut() {
         sync("copy", "layout: tracked");
         TableResult second = sync("shared", "layout: tracked, exclude: [pin], where: id > 2");

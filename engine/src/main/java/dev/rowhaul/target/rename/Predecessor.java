@@ -56,6 +56,12 @@ public final class Predecessor {
                         plan.target().name())
                 // One that another run is writing is a copy in its own right.
                 .filter(origin -> Locks.holder(session, Locks.key(origin, null)).isEmpty());
+        // Two jobs that each write one of the names would otherwise replace each other's table on every run.
+        if (exists && latest.isPresent() && hasMoved(session, latest.get(), plan.target())) {
+            tally.note("does not take over the flagged rows of " + latest.get() + " a second time, as another job may"
+                    + " be writing that. If none is, drop this table and run again");
+            return Optional.empty();
+        }
         List<String> withheld =
                 latest.map(origin -> withheld(session, plan, origin)).orElse(List.of());
         if (!withheld.isEmpty()) {
@@ -102,6 +108,16 @@ public final class Predecessor {
                         "SELECT EXISTS (SELECT FROM _rowhaul.tables WHERE (schema_name, table_name) = (?, ?) AND superseded)",
                         plan.target().schema(),
                         plan.target().name());
+    }
+
+    private static boolean hasMoved(Session session, TableName from, TableName to) {
+        return session.holds(
+                "SELECT EXISTS (SELECT FROM _rowhaul.migrations"
+                        + " WHERE (origin_schema, origin_name, destination_schema, destination_name) = (?, ?, ?, ?))",
+                from.schema(),
+                from.name(),
+                to.schema(),
+                to.name());
     }
 
     /**
