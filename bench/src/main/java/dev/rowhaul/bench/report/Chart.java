@@ -58,7 +58,7 @@ final class Chart {
     private void bar(String label, double lead, String peer) {
         int baseline = nextLine();
         long end = Math.max(LABEL_END + 4, EVEN + Math.round(PER_DOUBLING * Math.log(lead) / Math.log(2)));
-        text(LABEL_END, baseline, " text-anchor='end'", label);
+        text(LABEL_END, baseline, " text-anchor='end'", label.replace("`", ""));
         shapes.append("<rect x='" + Math.min(EVEN, end) + "' y='" + (baseline - 12) + "' width='" + Math.abs(end - EVEN)
                 + "' height='15' fill='" + (lead < 1 ? "#d9822b" : "#0b6bcb") + "'/>\n");
         text(Math.max(EVEN, end) + 6, baseline, "", Metric.format(lead) + "x " + peer);
