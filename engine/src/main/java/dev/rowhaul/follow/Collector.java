@@ -31,8 +31,8 @@ final class Collector implements LogListener {
     private Position transaction;
     private long transactions;
     private long sequence;
-    /** The number of the last transaction that was handed over in parts. */
-    private long split = -1;
+    /** Whether a part of this transaction has been handed over. */
+    private boolean split;
 
     // The reader's thread owns the open batch during a transaction. All else is guarded by this.
     private Batch open = new Batch();
@@ -175,9 +175,11 @@ final class Collector implements LogListener {
     public synchronized void commit(Position after, Instant time) {
         open.end = after;
         open.time = time;
-        if (open.bytes >= batchBytes || (wanted && handed == null)) {
+        // Were the last part left open, the next huge transaction would put its commit off.
+        if (split || open.bytes >= batchBytes || (wanted && handed == null)) {
             handOver();
         }
+        split = false;
         inTransaction = false;
         if (ended != null) {
             throw ended;
@@ -191,11 +193,12 @@ final class Collector implements LogListener {
 
     /**
      * The open batch's rows of a table. A transaction that outgrows the batch is handed over in parts. Those are only
-     * staged, which is no faster for more than a buffer at a time.
+     * staged, which is no faster for more than a buffer for each table.
      */
     Batch.Rows rowsOf(Followed table) {
-        if (open.bytes >= (split == transactions ? bufferBytes : batchBytes + batchBytes / 4)) {
-            split = transactions;
+        if (open.bytes >= batchBytes + batchBytes / 4
+                || (split && open.bytes > (long) bufferBytes * open.tables.size())) {
+            split = true;
             synchronized (this) {
                 open.end = null;
                 handOver();
