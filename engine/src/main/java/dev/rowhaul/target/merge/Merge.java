@@ -255,7 +255,7 @@ public final class Merge {
         Map<String, String> all = new LinkedHashMap<>(assignments);
         all.put(TablePlan.DELETED, "false");
         return session.execute(
-                update(all) + " FROM " + rows + " s WHERE " + match.sameKey() + " AND t._deleted_in_source");
+                update(all) + " FROM " + rows + " s WHERE " + match.sameKey() + " AND " + TargetTable.flagged("t"));
     }
 
     private long insert(String rows) {

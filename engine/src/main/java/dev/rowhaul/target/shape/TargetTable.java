@@ -207,9 +207,17 @@ public final class TargetTable {
                 : alias + "." + Sql.name(plan.labelColumn()) + " = " + Sql.literal(plan.label());
     }
 
-    /** A condition: the row is this source's and is not flagged. An adopted table's flag may be NULL. */
+    /** A condition: the row is this source's and is not flagged. */
     public String live(String alias) {
-        return inSlice(alias) + (plan.isTracked() ? " AND " + alias + "._deleted_in_source IS NOT TRUE" : "");
+        return inSlice(alias) + (plan.isTracked() ? " AND NOT " + flagged(alias) : "");
+    }
+
+    /**
+     * A condition that the planner has no statistics for. Those may date from when no row was flagged, or every row, and
+     * it would then scan the stage once for each row that it did not expect. An adopted table's flag may be NULL.
+     */
+    public static String flagged(String alias) {
+        return "coalesce(" + alias + "._deleted_in_source, false)";
     }
 
     private void refuseLosingFlaggedRows(Session session, Relation existing) {
