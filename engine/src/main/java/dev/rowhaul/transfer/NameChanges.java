@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -43,7 +44,7 @@ public final class NameChanges {
             for (Task task : tasks) {
                 List<TableName> copies = idle.get(task.from());
                 if (task.feed() == feed && copies != null && task.failure().isEmpty()) {
-                    target.predecessor(task.plan(), copies, task.tally()).ifPresent(old -> renamed.put(task, old));
+                    predecessor(task, copies).ifPresent(old -> renamed.put(task, old));
                 }
             }
         }
@@ -64,6 +65,18 @@ public final class NameChanges {
                         listed.computeIfAbsent(task.feed(), Feed::tables).contains(task.from()))
                 .toList());
         migrateRenamed();
+    }
+
+    private Optional<Predecessor> predecessor(Task task, List<TableName> copies) {
+        try {
+            return target.predecessor(task.plan(), copies, task.tally());
+        } catch (Failure e) {
+            if (e.kind() != Failure.Kind.BLOCKED || e.retryable()) {
+                throw e;
+            }
+            task.fail(e);
+            return Optional.empty();
+        }
     }
 
     private void migrateRenamed() {

@@ -19,7 +19,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Synced tables beside models: a change of their target name, and a sync before a build. */
 class RenamedCopyTest extends OnAProject {
+    private static final String AS_U = "layout: tracked, as: u";
+    private static final String AS_V = "layout: tracked, as: v";
+
     private TestDatabase source;
+    private String sourceName = "s";
 
     @BeforeEach
     void fillSource() {
@@ -67,36 +71,58 @@ class RenamedCopyTest extends OnAProject {
     }
 
     @Test
-    void jobsThatCopyOneTableUnderDifferentNamesStopReplacingEachOther() {
-        List<String> names = List.of("u", "v", "w");
-        for (int round = 0; round < 4; round++) {
-            names.forEach(name -> sync("copy", "layout: tracked, as: " + name));
-        }
-        List<String> tables = db.rows("SELECT oid FROM pg_class WHERE relnamespace = 'copy'::regnamespace ORDER BY 1");
+    void twoJobsThatWouldKeepReplacingEachOthersCopyAreToldToNameTheirSources() {
+        List.of(AS_U, AS_V, AS_U).forEach(settings -> sync("copy", settings));
+        String tables = "SELECT oid FROM pg_class WHERE relnamespace = 'copy'::regnamespace ORDER BY 1";
+        List<String> before = db.rows(tables);
         source.execute("DELETE FROM t WHERE id = 1");
 
-        for (String name : names) {
-            assertThat(sync("copy", "layout: tracked, as: " + name).notes()).isEmpty();
-            assertThat(db.rows("SELECT id, _deleted_in_source FROM copy." + name + " ORDER BY 1"))
-                    .containsExactly("1|t", "2|f", "3|f");
+        assertThat(refusal(AS_V)).contains("a second time", "give their sources different names");
+        for (int round = 0; round < 2; round++) {
+            sourceName = "other";
+            assertThat(sync("copy", AS_V).notes()).isEmpty();
+            sourceName = "s";
+            assertThat(sync("copy", AS_U).notes()).isEmpty();
         }
-        assertThat(db.rows("SELECT oid FROM pg_class WHERE relnamespace = 'copy'::regnamespace ORDER BY 1"))
-                .isEqualTo(tables);
+
+        assertThat(db.rows(tables)).isEqualTo(before);
+        assertThat(db.rows("SELECT id FROM (TABLE copy.u UNION ALL TABLE copy.v) b WHERE _deleted_in_source"))
+                .containsExactly("1", "1");
     }
 
     @Test
-    void aRenamingThatIsRepeatedTakesTheHistoryOnceTheOldTableIsDropped() {
-        sync("copy", "layout: tracked");
-        sync("copy", "layout: tracked, as: u");
+    void aRepeatedRenamingWritesNothingUntilTheOldTableIsGone() {
+        List.of(AS_U, AS_V).forEach(settings -> sync("copy", settings));
         source.execute("INSERT INTO t VALUES (4, 4, '2024-03-01')");
-        sync("copy", "layout: tracked");
+        sync("copy", AS_U);
         source.execute("DELETE FROM t WHERE id = 4");
 
-        assertThat(sync("copy", "layout: tracked, as: u").notes()).anyMatch(note -> note.contains("a second time"));
-        db.execute("DROP TABLE copy.u");
-        sync("copy", "layout: tracked, as: u");
+        assertThat(run("copy", AS_V, rowhaul -> rowhaul.plan(Selection.ALL))
+                        .get(0)
+                        .failure())
+                .hasMessageContaining("a second time");
+        assertThat(List.of(refusal(AS_V), refusal(AS_V))).allMatch(error -> error.contains("rename or drop copy.v"));
+        db.execute("ALTER TABLE copy.v RENAME TO kept");
+        sync("copy", AS_V);
 
-        assertThat(db.rows("SELECT id FROM copy.u WHERE _deleted_in_source")).containsExactly("4");
+        assertThat(db.rows("SELECT id FROM copy.v WHERE _deleted_in_source")).containsExactly("4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "GRANT SELECT ON copy.v TO PUBLIC",
+                "GRANT SELECT (pin) ON copy.u TO PUBLIC",
+                "ALTER TABLE copy.u ENABLE ROW LEVEL SECURITY",
+                "CREATE POLICY everyone ON copy.v USING (true)"
+            })
+    void aTableNeverGetsTheReadersOfAnotherJobsCopy(String change) {
+        List.of(AS_U, AS_V).forEach(settings -> sync("copy", settings));
+        db.execute(change);
+        String before = db.value("SELECT 'copy.u'::regclass::oid");
+
+        assertThat(refusal(AS_U)).contains("other grants or policies");
+        assertThat(db.value("SELECT 'copy.u'::regclass::oid")).isEqualTo(before);
     }
 
     @Test
@@ -248,11 +274,17 @@ class RenamedCopyTest extends OnAProject {
         return result;
     }
 
+    private String refusal(String settings) {
+        return run("copy", settings, rowhaul -> rowhaul.sync(Selection.ALL))
+                .get(0)
+                .error();
+    }
+
     private <T> T run(String schema, String settings, Function<Rowhaul, T> job) {
         write(
                 "rowhaul.yaml",
-                "target: " + url + "\nmodels: {schema: marts}\nsources:\n  s: {url: '" + source.followerUrl()
-                        + "', schema: " + schema + ", tables: {t: {" + settings + "}}}");
+                "target: " + url + "\nmodels: {schema: marts}\nsources:\n  " + sourceName + ": {url: '"
+                        + source.followerUrl() + "', schema: " + schema + ", tables: {t: {" + settings + "}}}");
         try (Rowhaul rowhaul = Rowhaul.open(ConfigFile.read(folder.resolve("rowhaul.yaml")))) {
             return job.apply(rowhaul);
         }

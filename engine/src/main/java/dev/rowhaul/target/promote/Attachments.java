@@ -1,10 +1,13 @@
 package dev.rowhaul.target.promote;
 
 import dev.rowhaul.connect.Session;
+import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
 import dev.rowhaul.table.TableName;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Everything that hangs on a table or view, as the statements that put it on a new relation of the same name.
@@ -128,6 +131,18 @@ public record Attachments(TableName relation, List<String> statements) {
     public static List<String> forCopy(Session session, long oid, TableName copy, List<String> lackingColumns) {
         return session.strings(
                 CAPTURE, Sql.name(copy), true, new String[0], oid, lackingColumns.toArray(String[]::new));
+    }
+
+    /** Whether two tables have the same grants and row security. */
+    public static boolean admitTheSame(Session session, TableName one, TableName other) {
+        return access(session, one, one).equals(access(session, other, one));
+    }
+
+    private static Set<String> access(Session session, TableName table, TableName as) {
+        return Relation.find(session, table).stream()
+                .flatMap(relation -> forCopy(session, relation.oid(), as, List.of()).stream())
+                .filter(statement -> statement.matches("(?s)(GRANT|CREATE POLICY) .*|.* ROW LEVEL SECURITY"))
+                .collect(Collectors.toSet());
     }
 
     /** Gives the relation that now has the name exactly these attachments. */

@@ -3,6 +3,7 @@ package dev.rowhaul.target.rename;
 import dev.rowhaul.connect.Session;
 import dev.rowhaul.pg.Relation;
 import dev.rowhaul.pg.Sql;
+import dev.rowhaul.run.Failure;
 import dev.rowhaul.run.Tally;
 import dev.rowhaul.table.Setting;
 import dev.rowhaul.table.TableName;
@@ -10,6 +11,7 @@ import dev.rowhaul.table.TablePlan;
 import dev.rowhaul.target.claim.Claim;
 import dev.rowhaul.target.claim.Claimed;
 import dev.rowhaul.target.claim.Locks;
+import dev.rowhaul.target.promote.Attachments;
 import dev.rowhaul.target.state.Made;
 import dev.rowhaul.target.state.StoredState;
 import java.util.HashSet;
@@ -27,7 +29,10 @@ public final class Predecessor {
         this.move = move;
     }
 
-    /** @param copies of the plan's source table, which nothing in the configuration writes any more */
+    /**
+     * @param copies of the plan's source table, which nothing in the configuration writes any more
+     * @throws Failure if it cannot be told whether the table has got its old name back
+     */
     public static Optional<Predecessor> find(Session session, TablePlan plan, List<TableName> copies, Tally tally) {
         boolean exists = Relation.find(session, plan.target()).isPresent();
         if (plan.label() != null
@@ -56,12 +61,6 @@ public final class Predecessor {
                         plan.target().name())
                 // One that another run is writing is a copy in its own right.
                 .filter(origin -> Locks.holder(session, Locks.key(origin, null)).isEmpty());
-        // Two jobs that each write one of the names would otherwise replace each other's table on every run.
-        if (exists && latest.isPresent() && hasMoved(session, latest.get(), plan.target())) {
-            tally.note("does not take over the flagged rows of " + latest.get() + " a second time, as another job may"
-                    + " be writing that. If none is, drop this table and run again");
-            return Optional.empty();
-        }
         List<String> withheld =
                 latest.map(origin -> withheld(session, plan, origin)).orElse(List.of());
         if (!withheld.isEmpty()) {
@@ -83,6 +82,9 @@ public final class Predecessor {
                         + " To keep them, drop this table, and change the name in one run and the rest in the next");
             }
             return Optional.empty();
+        }
+        if (exists) {
+            latest.ifPresent(origin -> refuseSecondJob(session, origin, plan.target()));
         }
         return latest.map(origin -> new Predecessor(
                 plan,
@@ -108,6 +110,20 @@ public final class Predecessor {
                         "SELECT EXISTS (SELECT FROM _rowhaul.tables WHERE (schema_name, table_name) = (?, ?) AND superseded)",
                         plan.target().schema(),
                         plan.target().name());
+    }
+
+    /**
+     * Two jobs that each write one of the names look like a renaming and its undoing. They must neither replace each
+     * other's table on every run, nor get each other's readers.
+     */
+    private static void refuseSecondJob(Session session, TableName origin, TableName old) {
+        boolean again = hasMoved(session, origin, old);
+        if (again || !Attachments.admitTheSame(session, origin, old)) {
+            throw Failure.blocked("its rows went to another name, and " + origin + " would replace it "
+                    + (again ? "a second time" : "with other grants or policies")
+                    + ". If two jobs write one each, give their sources different names."
+                    + " If it has got its old name back, rename or drop " + old + " and run again.");
+        }
     }
 
     private static boolean hasMoved(Session session, TableName from, TableName to) {
