@@ -213,11 +213,12 @@ public final class TargetTable {
     }
 
     /**
-     * A condition that the planner has no statistics for. Those may date from when no row was flagged, or every row, and
-     * it would then scan the stage once for each row that it did not expect. An adopted table's flag may be NULL.
+     * A condition that the planner has no statistics for, and so takes to hold for one row in 200. Statistics may date
+     * from when no row was flagged, or every row, and it would then scan the stage once for each row that it did not
+     * expect. An adopted table's flag may be NULL.
      */
     public static String flagged(String alias) {
-        return "coalesce(" + alias + "._deleted_in_source, false)";
+        return "(coalesce(" + alias + "._deleted_in_source::integer, 0) = 1)";
     }
 
     private void refuseLosingFlaggedRows(Session session, Relation existing) {
