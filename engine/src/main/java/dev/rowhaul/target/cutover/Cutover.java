@@ -104,7 +104,7 @@ public final class Cutover {
     private static Optional<Failure> archive(Alterations table) {
         TargetTable target = table.target();
         Session session = table.session();
-        String flagged = target.inSlice("t") + " AND t._deleted_in_source";
+        String flagged = target.inSlice("t") + " AND " + TargetTable.flagged("t");
         References references = new References(session, target);
         references.lock(flagged);
         Optional<String> referrer = references.firstBroken(flagged);

@@ -218,7 +218,7 @@ public final class TargetTable {
      * expect. An adopted table's flag may be NULL.
      */
     public static String flagged(String alias) {
-        return "(coalesce(" + alias + "._deleted_in_source::integer, 0) = 1)";
+        return "(CASE WHEN " + alias + "._deleted_in_source THEN 1 ELSE 0 END = 1)";
     }
 
     private void refuseLosingFlaggedRows(Session session, Relation existing) {

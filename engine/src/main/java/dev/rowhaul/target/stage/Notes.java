@@ -13,6 +13,7 @@ import dev.rowhaul.target.claim.Claimed;
 import dev.rowhaul.target.merge.Match;
 import dev.rowhaul.target.merge.Scope;
 import dev.rowhaul.target.shape.Field;
+import dev.rowhaul.target.shape.TargetTable;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -142,7 +143,9 @@ public final class Notes {
         // A flagged row keeps its substitutes, and so needs its originals. Without a key, no row is ever replaced.
         String flagged = !plan.isTracked() || (!plan.hasKey() && !table.target().flagsDeletes())
                 ? ""
-                : plan.hasKey() ? " AND NOT EXISTS (" + rowsOfTarget + " AND t._deleted_in_source)" : " AND false";
+                : plan.hasKey()
+                        ? " AND NOT EXISTS (" + rowsOfTarget + " AND " + TargetTable.flagged("t") + ")"
+                        : " AND false";
         if (plan.hasKey() && !delivery.isWhole() && delivery.scope() != Scope.NONE) {
             session.execute("DELETE FROM _rowhaul.substitutions" + mine + " AND NOT EXISTS (" + rowsOfTarget + ")");
         }
