@@ -101,11 +101,25 @@ class RenamedCopyTest extends OnAProject {
                         .get(0)
                         .failure())
                 .hasMessageContaining("a second time");
-        assertThat(List.of(refusal(AS_V), refusal(AS_V))).allMatch(error -> error.contains("rename or drop copy.v"));
+        assertThat(List.of(refusal(AS_V), refusal(AS_V))).allMatch(error -> error.contains("rename copy.v"));
         db.execute("ALTER TABLE copy.v RENAME TO kept");
         sync("copy", AS_V);
 
         assertThat(db.rows("SELECT id FROM copy.v WHERE _deleted_in_source")).containsExactly("4");
+    }
+
+    @Test
+    void equalGrantsLetTheOldNameComeBackWithItsViews() {
+        List.of(AS_U, AS_V).forEach(settings -> sync("copy", settings));
+        db.execute("CREATE VIEW copy.live AS SELECT id FROM copy.u WHERE NOT _deleted_in_source;"
+                + " GRANT SELECT ON copy.v TO PUBLIC");
+        source.execute("DELETE FROM t WHERE id = 1");
+        assertThat(refusal(AS_U)).contains("give the two the same grants");
+
+        db.execute("GRANT SELECT ON copy.u TO PUBLIC");
+        sync("copy", AS_U);
+
+        assertThat(db.rows("TABLE copy.live ORDER BY 1")).containsExactly("2", "3");
     }
 
     @ParameterizedTest

@@ -122,7 +122,10 @@ public final class Predecessor {
             throw Failure.blocked("its rows went to another name, and " + origin + " would replace it "
                     + (again ? "a second time" : "with other grants or policies")
                     + ". If two jobs write one each, give their sources different names."
-                    + " If it has got its old name back, rename or drop " + old + " and run again.");
+                    + " If it has got its old name back, "
+                    + (again
+                            ? "rename " + old + ", run again, and create its views anew, as they stay with it."
+                            : "give the two the same grants and policies."));
         }
     }
 
