@@ -192,8 +192,8 @@ final class Collector implements LogListener {
     }
 
     /**
-     * The open batch's rows of a table. A transaction that outgrows the batch is handed over in parts. Those are only
-     * staged, which is no faster for more than a buffer for each table.
+     * The open batch's rows of a table. A transaction that outgrows the batch is handed over in parts. Parts are only
+     * staged, so those after the first need no more than a buffer for each table.
      */
     Batch.Rows rowsOf(Followed table) {
         if (open.bytes >= batchBytes + batchBytes / 4
